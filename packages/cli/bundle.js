@@ -1,0 +1,26 @@
+// The command is bundled because loading a hundred small modules takes longer than verifying a small trail, and
+// because an install from a git URL has no registry to take the workspace's packages from.
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { build } from "esbuild";
+
+/** Files that a package finds beside its own modules at run time, by their names in the bundle. */
+const WORKERS = {};
+/** @type {Record<string, string>} */
+const ASSETS = {};
+
+const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: { main: "src/main.ts", ...WORKERS },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: Object.keys(dependencies),
+  define: { PACKAGE_VERSION: JSON.stringify(version) },
+  logLevel: "warning",
+});
+for (const [name, source] of Object.entries(ASSETS)) cpSync(source, `dist/${name}`, { recursive: true });

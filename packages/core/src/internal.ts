@@ -1,0 +1,1 @@
+export { printable, quote, unicodeEscape } from "./printable.js";

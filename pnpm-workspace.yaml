@@ -1,0 +1,30 @@
+packages:
+  - packages/*
+  - bench
+  - examples
+  - scripts
+
+catalog:
+  "@modelcontextprotocol/client": ^2.6.0
+  "@modelcontextprotocol/node": ^2.1.2
+  "@modelcontextprotocol/sdk": ^1.32.3
+  "@modelcontextprotocol/server": ^2.6.0
+  "@modelcontextprotocol/server-everything": 2026.8.31
+  "@modelcontextprotocol/server-filesystem": 2026.8.31
+  "@types/pg": ^8.23.1
+  ajv: ^8.20.0
+  commander: ^14.0.3
+  esbuild: ^0.28.2
+  fast-check: ^4.11.1
+  # Exact: 1.6 crashes Node.js 20.
+  fs-native-extensions: 1.5.1
+  json-schema-to-typescript: ^16.0.0
+  pg: ^8.23.1
+  playwright-core: ^1.66.1
+  publint: ^0.3.25
+  typedoc: ^0.28.20
+  zod: ^4.6.7
+
+# esbuild ships its binary in a package, so its install script has nothing to do.
+ignoredBuiltDependencies:
+  - esbuild

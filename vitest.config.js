@@ -1,0 +1,14 @@
+import { defineConfig } from "vitest/config";
+
+const ALL = ["{packages/*,examples,.}/test/**/*.test.ts"];
+const SLOW = ["{packages/*,examples,.}/test/**/*.slow.test.ts"];
+
+// The time limits only stop a hang: no test asserts on speed.
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { name: "quick", include: ALL, exclude: SLOW, testTimeout: 120_000, hookTimeout: 120_000 } },
+      { test: { name: "slow", include: SLOW, testTimeout: 1_200_000, hookTimeout: 1_200_000 } },
+    ],
+  },
+});
