@@ -1,1 +1,5 @@
-export {};
+export type { Algorithm } from "./algorithms.js";
+export type { Manifest } from "./generated/manifest.js";
+export { hashRecord } from "./hash-record.js";
+export { checkManifest, type ManifestCheck } from "./manifest.js";
+export { type SealOptions, sealRecord, type UnsealedRecord } from "./seal.js";

@@ -1,1 +1,7 @@
-export {};
+export { canonicalize } from "./canonical.js";
+export { AuditRecordError } from "./errors.js";
+export type { AuditEvent, Extension } from "./extension.js";
+export type { Finding, FindingCode, Severity } from "./findings.js";
+export type { ExtensionEntry } from "./generated/entry.js";
+export type { AuditRecord, Outcome } from "./generated/record.js";
+export { decodeStringSet, decodeWordSet, encodeStringSet, encodeWordSet } from "./sets.js";

@@ -22,3 +22,10 @@ export function unicodeEscape(text: string): string {
     .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
     .join("");
 }
+
+/** Names a field for a message: `outcome`, or `some-extension.some_field`. */
+export function describePath(path: readonly string[]): string {
+  const keys = path[0] === "extensions" && path.length > 1 ? path.slice(1) : path;
+  const shown = keys.slice(0, 3).map((key) => (/^[\w-]{1,64}$/.test(key) ? key : quote(key)));
+  return `${shown.join(".")}${keys.length > shown.length ? "…" : ""}`;
+}

@@ -1,0 +1,39 @@
+import { FORMATS, type FormatName } from "./formats.js";
+
+/** The keywords of a field's schema that narrow its values. */
+export interface FieldKeywords {
+  type: string | readonly string[];
+  enum?: readonly unknown[];
+  pattern?: string;
+  minLength?: number;
+  maxLength?: number;
+  format?: FormatName;
+}
+
+/** Says what a value must be, if it is not that. The answer reads on from "must be". */
+export type FieldRule = (value: unknown) => string | undefined;
+
+/** Turns one field's schema into a check, with JSON Schema's meaning for each keyword. */
+export function compileFieldRule(schema: FieldKeywords): FieldRule {
+  const types = [schema.type].flat();
+  const { enum: vocabulary, minLength = 0, maxLength = Number.POSITIVE_INFINITY } = schema;
+  const pattern = schema.pattern === undefined ? undefined : new RegExp(schema.pattern, "u");
+  const format = schema.format === undefined ? undefined : FORMATS[schema.format];
+  const limitsLength = schema.minLength !== undefined || schema.maxLength !== undefined;
+
+  return (value: unknown): string | undefined => {
+    if (!types.includes(value === null ? "null" : typeof value)) {
+      return types.map((type) => (type === "null" ? type : `a ${type}`)).join(" or ");
+    }
+    if (vocabulary && !vocabulary.includes(value)) return `one of ${vocabulary.map(String).join(", ")}`;
+    if (typeof value !== "string") return undefined;
+    if (limitsLength) {
+      const length = [...value].length;
+      if (length < minLength) return `at least ${minLength} characters long`;
+      if (length > maxLength) return `at most ${maxLength} characters long`;
+    }
+    if (format && !format.test(value)) return format.expected;
+    if (pattern && !pattern.test(value)) return `text that matches ${schema.pattern}`;
+    return undefined;
+  };
+}

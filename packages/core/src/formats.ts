@@ -1,0 +1,50 @@
+import { decodeStringSet, decodeWordSet, encodeStringSet, encodeWordSet } from "./sets.js";
+
+export type FormatName = "timestamp" | "digest" | "string-set" | "word-set";
+
+export interface Format {
+  test(text: string): boolean;
+  /** Reads on from "must be". */
+  expected: string;
+  /** Present where a writer may give the field as an array. */
+  encode?(members: Iterable<string>): string | null;
+}
+
+const TIMESTAMP = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
+const DIGEST = /^[^: ][^:]*:[0-9a-fA-F]+$/;
+const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+/** The values of `format` that a registry entry may use. */
+export const FORMATS: Record<FormatName, Format> = {
+  timestamp: {
+    test: isTimestamp,
+    expected: "a real UTC time written as YYYY-MM-DDTHH:MM:SS.mmmZ",
+  },
+  digest: {
+    test: (text: string): boolean => DIGEST.test(text),
+    expected: "a digest written as <algorithm>:<hex>",
+  },
+  "string-set": {
+    test: (text: string): boolean => decodeStringSet(text) !== undefined,
+    expected: "a compact JSON array of one or more distinct, normalised, non-empty strings in code-point order",
+    encode: encodeStringSet,
+  },
+  "word-set": {
+    test: (text: string): boolean => decodeWordSet(text) !== undefined,
+    expected: "distinct, normalised names in code-point order, with one space between them",
+    encode: encodeWordSet,
+  },
+};
+
+function isTimestamp(text: string): boolean {
+  if (!TIMESTAMP.test(text)) return false;
+  const day = twoDigits(text, 8);
+  const month = twoDigits(text, 5);
+  if (month !== 2 || day !== 29) return day <= (DAYS_IN_MONTH[month - 1] as number);
+  const year = Number(text.slice(0, 4));
+  return year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+}
+
+function twoDigits(text: string, index: number): number {
+  return (text.charCodeAt(index) - 48) * 10 + text.charCodeAt(index + 1) - 48;
+}

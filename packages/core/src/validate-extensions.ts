@@ -1,0 +1,89 @@
+import { type Finding, finding } from "./findings.js";
+import { isObject, type JsonObject } from "./parse.js";
+import { describePath, quote } from "./printable.js";
+import type { ExtensionRules, Rules } from "./rules.js";
+
+const PRINTABLE_ASCII = /^[ -~]*$/;
+
+/** Checks a record's extensions against their registrations (§2.2). A value must be valid as stored and as hashed. */
+export function validateExtensions(stored: JsonObject, normalized: JsonObject, rules: Rules): Finding[] {
+  if (!isObject(stored.extensions)) return [];
+  const findings: Finding[] = [];
+  const types = Object.keys(stored.extensions);
+  let conflict: Finding | undefined;
+  for (const type of types) {
+    const own = rules.get(type);
+    const data = stored.extensions[type];
+    const path = ["extensions", type];
+    if (own === undefined) {
+      const message = `The extension ${quote(type)} is not registered. Give its entry with --registry, or check only the hashes and links with --integrity-only.`;
+      findings.push(finding("unregistered-extension", message, path));
+    } else if (!isObject(data)) {
+      findings.push(finding("invalid-extension", `${type} must be an object, but is ${quote(data)}.`, path));
+    } else {
+      const hashed = (normalized.extensions as JsonObject)[type] as JsonObject;
+      validateData(type, data, hashed, own, findings);
+      conflict ??= findConflict(type, data, hashed, own, stored.outcome, types.length);
+    }
+  }
+  if (conflict !== undefined) findings.push(conflict);
+  if (isUnlistedEventType(normalized.event_type, types, rules)) {
+    const message = `No extension on this record lists the event type ${quote(normalized.event_type)}.`;
+    findings.push(finding("unregistered-event-type", message, ["event_type"]));
+  }
+  return findings;
+}
+
+function validateData(
+  type: string,
+  data: JsonObject,
+  hashed: JsonObject,
+  own: ExtensionRules,
+  findings: Finding[],
+): void {
+  const report = (code: "invalid-extension" | "unregistered-field", name: string, problem: string): void => {
+    const path = ["extensions", type, name];
+    findings.push(finding(code, `${describePath(path)} ${problem}.`, path));
+  };
+  for (const name of own.required) {
+    if (!Object.hasOwn(data, name)) report("invalid-extension", name, "is required, but is missing");
+  }
+  for (const name of Object.keys(data)) {
+    const value = data[name];
+    const check = own.fields.get(name)?.check;
+    if (check !== undefined) {
+      const expected = check(value) ?? (hashed[name] === value ? undefined : check(hashed[name]));
+      if (expected !== undefined) report("invalid-extension", name, `must be ${expected}, but is ${quote(value)}`);
+    } else if (!PRINTABLE_ASCII.test(name)) {
+      report("invalid-extension", name, "has a name that is not printable ASCII");
+    } else if (isObject(value)) {
+      report("invalid-extension", name, "must be a string, a boolean or null, but is an object");
+    } else {
+      report("unregistered-field", name, "is not in the extension's registration. It is hashed, but not checked");
+    }
+  }
+}
+
+function findConflict(
+  type: string,
+  data: JsonObject,
+  hashed: JsonObject,
+  { binding, fields }: ExtensionRules,
+  outcome: unknown,
+  extensionCount: number,
+): Finding | undefined {
+  if (binding === undefined || !Object.hasOwn(data, binding.field)) return undefined;
+  // An invalid value has a finding of its own.
+  if (fields.get(binding.field)?.check(data[binding.field]) !== undefined) return undefined;
+  const value = hashed[binding.field];
+  const bound = binding.conflict(value, outcome, extensionCount);
+  if (bound === undefined) return undefined;
+  const message = `The outcome is ${quote(outcome)}, but ${type}.${binding.field} is ${quote(value)}, which goes with ${bound.join(" or ")}.`;
+  return finding("outcome-conflict", message, ["outcome"]);
+}
+
+// Nothing is said where the event type or an extension is already at fault: an unknown extension may well list it.
+function isUnlistedEventType(eventType: unknown, types: string[], rules: Rules): boolean {
+  if (typeof eventType !== "string" || eventType === "" || types.length === 0) return false;
+  return types.every((type) => rules.get(type)?.eventTypes.has(eventType) === false);
+}
