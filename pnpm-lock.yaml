@@ -92,6 +92,18 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../packages/ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../packages/ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../packages/ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../packages/extensions
       '@audit-record/mcp':
         specifier: workspace:^
         version: link:../packages/mcp
@@ -122,6 +134,18 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../packages/core
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../packages/ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../packages/ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../packages/ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../packages/extensions
       '@audit-record/mcp':
         specifier: workspace:^
         version: link:../packages/mcp
@@ -156,6 +180,18 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -169,6 +205,18 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -200,6 +248,18 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       '@audit-record/mcp':
         specifier: workspace:^
         version: link:../mcp
@@ -237,6 +297,18 @@ importers:
         specifier: workspace:^
         version: link:../registry
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -246,6 +318,36 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+
+  packages/ext-admission-control:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/ext-caller-governance:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/ext-runtime-security:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:^
+        version: link:../core
+
+  packages/extensions:
+    dependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
 
   packages/generator:
     dependencies:
@@ -277,6 +379,9 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
       '@audit-record/recorder':
         specifier: workspace:^
         version: link:../recorder
@@ -284,6 +389,15 @@ importers:
       '@audit-record/chain':
         specifier: workspace:^
         version: link:../chain
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       '@audit-record/trail':
         specifier: workspace:^
         version: link:../trail
@@ -327,6 +441,18 @@ importers:
         specifier: 'catalog:'
         version: 8.23.1
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       '@audit-record/trail':
         specifier: workspace:^
         version: link:../trail
@@ -342,10 +468,22 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
       fs-native-extensions:
         specifier: 'catalog:'
         version: 1.5.1
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       '@audit-record/trail':
         specifier: workspace:^
         version: link:../trail
@@ -375,6 +513,18 @@ importers:
         specifier: workspace:^
         version: link:../core
     devDependencies:
+      '@audit-record/ext-admission-control':
+        specifier: workspace:^
+        version: link:../ext-admission-control
+      '@audit-record/ext-caller-governance':
+        specifier: workspace:^
+        version: link:../ext-caller-governance
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:^
+        version: link:../ext-runtime-security
+      '@audit-record/extensions':
+        specifier: workspace:^
+        version: link:../extensions
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

@@ -22,6 +22,7 @@ catalog:
   pg: ^8.23.1
   playwright-core: ^1.66.1
   publint: ^0.3.25
+  refa: ^0.12.1
   typedoc: ^0.28.20
   zod: ^4.6.7
 

@@ -16,6 +16,14 @@ const { loadFromSource } = await import("../packages/generator/load.js");
 const { applyPlan, planFromSchemas, staleFiles } = await loadFromSource("from-schemas");
 settle(await planFromSchemas(ROOT));
 
+/** @type {typeof import("../packages/generator/src/from-entries.js")} */
+const { planFromEntries } = await loadFromSource("from-entries");
+const plan = await planFromEntries(ROOT).catch((error) => {
+  if (error.code === "invalid-registry") fail(error.message, 1);
+  throw error;
+});
+if (settle(plan).some((path) => /^packages\/[^/]+(\/package\.json)?$/.test(path))) install();
+
 /**
  * @param {import("../packages/generator/src/plan.js").Plan} plan
  * @returns {string[]} the paths that changed

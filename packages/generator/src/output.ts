@@ -1,3 +1,4 @@
+import type { Extension } from "@audit-record/core";
 import type { SchemaObject } from "ajv";
 
 /** File contents, by path from the repository's root with `/` between its parts. */
@@ -19,4 +20,12 @@ export interface Schemas {
   root: string;
   /** Reads `registry/core/<name>.schema.json`. */
   schema(name: string): SchemaObject;
+}
+
+/** What the outputs of the second stage may read as well. */
+export interface Registry extends Schemas {
+  /** The checked entries, in order of type id. */
+  extensions: readonly Extension[];
+  /** The version that all published packages share. */
+  version: string;
 }

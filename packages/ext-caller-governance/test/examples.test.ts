@@ -1,0 +1,78 @@
+// Generated from registry/extensions/caller-governance.json by "npm run generate". Do not edit.
+import { compileRules, examineRecord } from "@audit-record/core/internal";
+import { describe, expect, it } from "vitest";
+import { callerGovernance as extension, isCallerGovernance as isValid, readCallerGovernance as read } from "../src/index.js";
+
+const { examples, properties, required = [] } = extension.entry;
+const fields = Object.entries(properties);
+const ACCEPTED = { validator: true, core: true };
+const REFUSED = { validator: false, core: false };
+
+function verdicts(data: unknown) {
+  const record = {
+    event_id: "e1",
+    occurred_at: "2026-01-01T00:00:00.000Z",
+    principal_id: "p1",
+    event_type: "example",
+    tool_name: null,
+    outcome: "error",
+    extensions: { "caller-governance": data },
+    previous_hash: null,
+    event_hash: "0".repeat(64),
+  };
+  const { findings } = examineRecord(record, compileRules([extension]));
+  return { validator: isValid(data), core: findings.every(({ severity }) => severity !== "error") };
+}
+
+function without(data: object, field: string) {
+  return Object.fromEntries(Object.entries(data).filter(([name]) => name !== field));
+}
+
+it.each([[null], ["text"], [[]]])("takes only an object, not %j", (data) => {
+  expect(verdicts(data)).toEqual(REFUSED);
+  expect(read(data)).toBeUndefined();
+});
+
+describe.each(examples.map((example, index) => [index + 1, example] as const))("example %i", (_, example) => {
+  it("is valid, and is read whole", () => {
+    expect(verdicts(example)).toEqual(ACCEPTED);
+    expect(read(example)).toEqual(example);
+  });
+
+  it("may carry an unregistered field only if that is flat and has an ASCII name", () => {
+    expect(verdicts({ ...example, "not registered": "x" })).toEqual(ACCEPTED);
+    expect(read({ ...example, "not registered": "x" })).toEqual(example);
+    expect(verdicts({ ...example, "not registered": {} })).toEqual(REFUSED);
+    expect(verdicts({ ...example, "caf\u00e9": "x" })).toEqual(REFUSED);
+  });
+
+  for (const [name, schema] of fields) {
+    const types = [schema.type].flat();
+
+    it(`judges ${name} by its entry`, () => {
+      expect(verdicts(without(example, name))).toEqual(required.includes(name) ? REFUSED : ACCEPTED);
+      expect(verdicts({ ...example, [name]: null })).toEqual(types.includes("null") ? ACCEPTED : REFUSED);
+      for (const wrong of [1, [], {}, "line\nbreak", "x".repeat(8193), types.includes("string") ? true : "true"]) {
+        expect(verdicts({ ...example, [name]: wrong })).toEqual(REFUSED);
+      }
+    });
+
+    it(`gets one verdict on ${name} from the validator and from core`, () => {
+      const given = Object.hasOwn(example, name) ? example[name] : "x";
+      for (const value of ["", " ", "x", "e\u0301", "\u{1f600}", "[]", "b a", ` ${given}`, `${given} `, false]) {
+        const { validator, core } = verdicts({ ...example, [name]: value });
+        expect(validator, JSON.stringify(value)).toBe(core);
+      }
+    });
+
+    if (schema.enum === undefined) continue;
+    const vocabulary = schema.enum;
+
+    it(`accepts each listed ${name}, and reads any other as absent`, () => {
+      for (const value of vocabulary) expect(verdicts({ ...example, [name]: value })).toEqual(ACCEPTED);
+      const unknown = { ...example, [name]: `not ${vocabulary.join(" nor ")}` };
+      expect(verdicts(unknown)).toEqual(REFUSED);
+      expect(read(unknown)).toEqual(without(example, name));
+    });
+  }
+});

@@ -1,0 +1,76 @@
+import type { Extension, ExtensionEntry } from "@audit-record/core";
+import { type FieldSchema, FORMATS } from "@audit-record/core/internal";
+import { json } from "../code/literal.js";
+import { code, link, table, text } from "../code/markdown.js";
+import { namesOf } from "./names.js";
+
+/** Everything about one extension, as Markdown. It is both the package's README and the manual's reference page. */
+export function referencePage({ type, entry }: Extension): string {
+  const { status, reference, eventTypes } = entry["x-registration"];
+  const fields = Object.entries(entry.properties).map(([name, schema]) => [
+    code(name),
+    entry.required?.includes(name) ? "required" : "optional",
+    describeValues(schema),
+    text(schema.description),
+  ]);
+  const events = Object.entries(eventTypes).map(([name, when]) => [code(name), text(when)]);
+  const sections = [
+    `# ${text(entry.title)}`,
+    text(entry.description),
+    `An audit record extension. Type id: \`${type}\`. Status: ${status}. Reference: ${link(reference)}`,
+    "## Fields",
+    table(["Field", "Presence", "Values", "Holds"], fields),
+    "## Event types",
+    table(["Event type", "Recorded when"], events),
+    "## Outcome",
+    describeBinding(entry),
+    "## Examples",
+    ...entry.examples.map((example) => `\`\`\`json\n${json(example)}\n\`\`\``),
+    "## Package",
+    describePackage(type),
+  ];
+  return `${sections.join("\n\n")}\n`;
+}
+
+function describeValues(schema: FieldSchema): string {
+  if (schema.enum) return schema.enum.map((value) => code(JSON.stringify(value))).join(", ");
+  const parts = [[schema.type].flat().join(" or ")];
+  if (schema.format) parts.push(`\`${schema.format}\`: ${text(FORMATS[schema.format].expected)}`);
+  if (schema.pattern !== undefined) parts.push(`matches ${code(schema.pattern)}`);
+  if (schema.minLength !== undefined) parts.push(`length at least ${schema.minLength}`);
+  if (schema.maxLength !== undefined) parts.push(`length at most ${schema.maxLength}`);
+  return parts.join("; ");
+}
+
+function describeBinding(entry: ExtensionEntry): string {
+  const binding = entry["x-registration"].outcomeBinding;
+  if (binding === undefined) return "This extension goes with any outcome.";
+  const list = (outcomes: string[]): string => outcomes.map(code).join(" or ");
+  const rows = Object.entries(binding.values).map(([value, outcomes]) => [code(value), list(outcomes)]);
+  rows.push(["any other value", binding.otherwise ? list(binding.otherwise) : "any"]);
+  return `${table([code(binding.field), "The record's outcome"], rows)}
+
+The outcome \`error\` is always legal. On a record with several extensions the outcome may be stricter than the table says (\`allowed\`, then \`deferred\`, then \`denied\`), but never laxer.`;
+}
+
+function describePackage(type: string): string {
+  const { packageName, value, data } = namesOf(type);
+  const exports = table(
+    ["Export", "Use"],
+    [
+      [`\`${value}\``, "Goes in the `extensions` option of sealing, recording and verifying."],
+      [`\`${data}\`, \`${data}Input\``, "The data's type as stored, and as a writer may give it."],
+      [`\`is${data}(data)\``, "Says whether a verifier accepts the data."],
+      [`\`read${data}(data)\``, "Returns the known fields. An unknown field or value counts as absent."],
+    ],
+  );
+  return `\`${packageName}\` depends only on \`@audit-record/core\`.
+
+${exports}
+
+\`\`\`js
+import { ${value}, is${data} } from "${packageName}";
+
+console.log(is${data}(${value}.entry.examples[0])); // true
+\`\`\``;
+}

@@ -1,0 +1,41 @@
+import type { ExtensionEntry } from "@audit-record/core";
+import { type FieldSchema, FORMATS } from "@audit-record/core/internal";
+import { text } from "../code/markdown.js";
+import { compileTypes } from "../code/types.js";
+import type { Names } from "./names.js";
+
+/** The types of an extension's data: as it is stored, and as a writer may give it. */
+export async function typesModule(entry: ExtensionEntry, { data }: Names): Promise<string> {
+  const input = `{@link ${data}} as a writer may give it: a set may be an array, which sealing encodes.`;
+  const stored = await declare(data, text(entry.description), entry, false);
+  return `${stored}\n${await declare(`${data}Input`, input, entry, true)}`;
+}
+
+async function declare(name: string, description: string, entry: ExtensionEntry, asInput: boolean): Promise<string> {
+  // The library reads some keys as keywords wherever it meets them, so it never sees a field's real name.
+  const fields = Object.entries(entry.properties);
+  const declaration = await compileTypes({
+    title: "Data",
+    description,
+    type: "object",
+    required: fields.flatMap(([field], index) => (entry.required?.includes(field) ? [`field${index}`] : [])),
+    properties: Object.fromEntries(fields.map(([, schema], index) => [`field${index}`, fieldType(schema, asInput)])),
+  });
+  // An alias, because an interface is not assignable to the `Record` in a record's `extensions`.
+  return declaration
+    .replace(/^export interface Data /m, `export type ${name} = `)
+    .replace(/^ {2}field(\d+)(?=\??:)/gm, (_, index: string) => `  ${propertyKey(fields[Number(index)]?.[0] ?? "")}`);
+}
+
+function fieldType(schema: FieldSchema, asInput: boolean): object {
+  const format = schema.format && FORMATS[schema.format];
+  const description = text(format ? `${schema.description} Stored as ${format.expected}.` : schema.description);
+  if (asInput && format?.encode && !schema.enum) {
+    return { description, tsType: [schema.type, "readonly string[]"].flat().join(" | ") };
+  }
+  return schema.enum ? { description, enum: schema.enum } : { description, type: schema.type };
+}
+
+function propertyKey(name: string): string {
+  return /^[a-z_]\w*$/i.test(name) ? name : JSON.stringify(name);
+}
