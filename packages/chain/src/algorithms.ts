@@ -24,6 +24,11 @@ export function digest(algorithm: Algorithm, text: string): string {
   return hash(OPENSSL_NAMES[algorithm], text, "hex");
 }
 
+/** How many hexadecimal digits its hashes have. Every name ends in the size in bits. */
+export function digitsOf(algorithm: Algorithm): number {
+  return Number(algorithm.slice(-3)) / 4;
+}
+
 /** The algorithm that a name means, in any case and with or without hyphens. */
 export function algorithmNamed(name: string = DEFAULT_ALGORITHM): Algorithm {
   const algorithm = ALGORITHMS.find((each) => simplify(each) === simplify(String(name)));

@@ -10,7 +10,7 @@ import {
   quote,
   type Rules,
 } from "@audit-record/core/internal";
-import { type Algorithm, algorithmNamed, DEFAULT_ALGORITHM, digest } from "./algorithms.js";
+import { type Algorithm, algorithmNamed, DEFAULT_ALGORITHM, digest, digitsOf } from "./algorithms.js";
 
 /** An event with its id, its time and its place in a chain: all of a record but its hash. */
 export interface UnsealedRecord<E extends Extension = Extension> extends AuditEvent<E> {
@@ -47,7 +47,7 @@ export function sealRecord<E extends Extension>(
   const algorithm = algorithmNamed(options.algorithm);
   const prepared = prepareRecord(record, compileRules(options.extensions));
   const previous = record.previous_hash;
-  const digits = digest(algorithm, "").length;
+  const digits = digitsOf(algorithm);
   if (
     previous !== null &&
     !(typeof previous === "string" && previous.length === digits && /^[0-9a-f]+$/.test(previous))

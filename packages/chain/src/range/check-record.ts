@@ -1,0 +1,100 @@
+import type { Finding } from "@audit-record/core";
+import {
+  examineRecord,
+  FORMATS,
+  finding,
+  type JsonObject,
+  MAX_STRING_LENGTH,
+  parseObject,
+  quote,
+  type Rules,
+} from "@audit-record/core/internal";
+import { type Algorithm, digest } from "../algorithms.js";
+import { describeMismatch } from "./mismatch.js";
+
+/** The event type with which a recorder says that it lost events. */
+export const GAP_EVENT_TYPE = "audit_gap";
+
+/** What one record says of itself, and what is wrong with it. A field that could not be read is undefined. */
+export interface CheckedRecord {
+  previous?: string | null;
+  /** The stored `event_hash`. */
+  hash?: string;
+  /** The right `event_hash`, if the stored one is wrong. */
+  recomputed?: string;
+  eventId?: string;
+  eventType?: string;
+  time?: string;
+  canonical?: string;
+  findings: readonly Finding[];
+}
+
+export interface RecordSettings {
+  rules: Rules;
+  algorithm: Algorithm;
+  normalizedOnly: boolean;
+}
+
+// Longer than any real hash, so a clipped value can never equal one.
+const MAX_HASH_LENGTH = 200;
+
+/** The general path: every rule about one record. It alone makes findings about records. */
+export function checkRecord(text: string, settings: RecordSettings): CheckedRecord {
+  const parsed = parseObject(text);
+  if (!parsed.ok) return { findings: [parsed.finding] };
+  const stored = parsed.value;
+  const examined = examineRecord(stored, settings.rules);
+  if (examined.canonical === undefined) return identify(stored, examined.findings);
+
+  const { canonical } = examined;
+  const findings = settleNormalization(examined.findings, settings.normalizedOnly);
+  const checked = identify(examined.normalized, findings);
+  checked.canonical = canonical;
+  const recomputed = digest(settings.algorithm, canonical);
+  if (recomputed !== stored.event_hash) {
+    checked.recomputed = recomputed;
+    const message = describeMismatch(stored, canonical, recomputed, settings.algorithm);
+    findings.unshift(finding("hash-mismatch", message));
+  }
+  if (checked.eventType === GAP_EVENT_TYPE) {
+    const account = /"(lost=[^"\\]{1,200})"/.exec(canonical)?.[1];
+    const details = account?.split(" ").map((part) => quote(part).slice(1, -1));
+    findings.push(
+      finding("recorded-gap", `The recorder says that it lost events${details ? ` (${details.join(" ")})` : ""}.`),
+    );
+  }
+  return checked;
+}
+
+function identify(record: JsonObject, findings: Finding[]): CheckedRecord {
+  const { previous_hash: previous, event_hash: hash, occurred_at: time } = record;
+  return {
+    previous: previous === undefined || previous === null ? previous : asHash(previous),
+    hash: typeof hash === "string" ? asHash(hash) : undefined,
+    eventId: asName(record.event_id),
+    eventType: asName(record.event_type),
+    time: typeof time === "string" && FORMATS.timestamp.test(time) ? time : undefined,
+    findings,
+  };
+}
+
+function asHash(value: unknown): string {
+  return typeof value === "string" && value.length <= MAX_HASH_LENGTH ? value : quote(value);
+}
+
+function asName(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" && value.length <= MAX_STRING_LENGTH ? value : undefined;
+}
+
+function settleNormalization(findings: Finding[], normalizedOnly: boolean): Finding[] {
+  if (!findings.some(({ code }) => code === "not-normalized")) return findings;
+  if (normalizedOnly) {
+    const why = "This trail's writer stores only normalised text, so the record was edited.";
+    return findings.map((each) =>
+      each.code === "not-normalized" ? { ...each, severity: "error", message: `${each.message} ${why}` } : each,
+    );
+  }
+  // A value that is invalid as stored needs no warning as well.
+  const invalid = new Set(findings.filter(({ severity }) => severity === "error").map(({ pointer }) => pointer));
+  return findings.filter(({ code, pointer }) => code !== "not-normalized" || !invalid.has(pointer));
+}

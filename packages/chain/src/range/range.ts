@@ -1,0 +1,130 @@
+import type { Extension, Finding } from "@audit-record/core";
+import { compileRules } from "@audit-record/core/internal";
+import type { Algorithm } from "../algorithms.js";
+import type { CheckedRecord } from "./check-record.js";
+import { addFinding, emptyFindingList, type FindingList } from "./finding-list.js";
+import { FINGERPRINT_WORDS, writeFingerprint } from "./fingerprint.js";
+import { RecordChecker } from "./record-checker.js";
+
+/** All that checking a range depends on. It is plain data, so it can be sent to a worker. */
+export interface RangeSettings {
+  extensions: readonly Extension[];
+  algorithm: Algorithm;
+  normalizedOnly: boolean;
+  requireEvents: readonly string[];
+  /** What to keep of each record, besides its findings. */
+  keep: "nothing" | "hashes" | "records";
+}
+
+/** Records that follow one another, each linked to the one before and no earlier in time. */
+export interface Run {
+  /** The index in its range of the first record. */
+  start: number;
+  count: number;
+  first: Pick<CheckedRecord, "previous" | "time" | "eventId" | "hash" | "canonical">;
+  last: Pick<CheckedRecord, "hash" | "recomputed" | "time">;
+}
+
+/** Consecutive records of one file, checked without knowledge of any other. It is plain data too. */
+export interface Range {
+  file: string | undefined;
+  lines: Float64Array;
+  runs: Run[];
+  findings: FindingList;
+  /** The event ids, a line each, and their fingerprints. Only a record that can be hashed has one. */
+  ids: string;
+  fingerprints: Int32Array;
+  /** Those of the required event types that occur. */
+  eventTypes: Set<string>;
+  hashes: (string | undefined)[];
+  records: { text: string | undefined; canonical: string | undefined }[];
+}
+
+/** Checks records one after another, and gathers them into ranges. */
+export class RangeBuilder {
+  private readonly checker: RecordChecker;
+  private lines: number[] = [];
+  private ids: string[] = [];
+  private range = emptyRange();
+  private last: CheckedRecord | undefined;
+
+  constructor(private readonly settings: RangeSettings) {
+    this.checker = new RecordChecker({ ...settings, rules: compileRules(settings.extensions) });
+  }
+
+  /** Checks a record without adding it. */
+  check(text: string): CheckedRecord {
+    return this.checker.check(text);
+  }
+
+  /** Adds a checked record, or with no text one that could not even be read. */
+  add(checked: CheckedRecord, line: number, text?: string): void {
+    const { range, last, settings } = this;
+    const index = this.lines.push(line) - 1;
+    for (const found of checked.findings) {
+      addFinding(range.findings, found, { line, record: index + 1, event_id: checked.eventId });
+    }
+    if (last === undefined || !continues(last, checked)) {
+      this.endRun(index);
+      const { previous, time, eventId, hash, canonical, recomputed } = checked;
+      // The text of a record with a wrong hash lets the linker tell an edited link from a broken one.
+      const first = { previous, time, eventId, hash, canonical: recomputed === undefined ? undefined : canonical };
+      range.runs.push({ start: index, count: 0, first, last: {} });
+    }
+    this.last = checked;
+    this.ids.push((checked.canonical !== undefined && checked.eventId) || "");
+    if (settings.requireEvents.includes(checked.eventType as string)) range.eventTypes.add(checked.eventType as string);
+    if (settings.keep !== "nothing") range.hashes.push(checked.hash);
+    if (settings.keep === "records") range.records.push({ text, canonical: checked.canonical });
+  }
+
+  /** Adds a fault of the file that is no record, such as an array that is never closed. */
+  addFileFault(found: Finding, line: number): void {
+    addFinding(this.range.findings, found, { line });
+  }
+
+  /** Ends the range, and begins the next. */
+  finish(file?: string): Range {
+    const { range, ids } = this;
+    this.endRun(ids.length);
+    range.file = file;
+    range.lines = Float64Array.from(this.lines);
+    range.ids = ids.join("\n");
+    range.fingerprints = new Int32Array(ids.length * FINGERPRINT_WORDS);
+    ids.forEach((id, index) => {
+      if (id !== "") writeFingerprint(id, range.fingerprints, index * FINGERPRINT_WORDS);
+    });
+    this.range = emptyRange();
+    this.lines = [];
+    this.ids = [];
+    this.last = undefined;
+    return range;
+  }
+
+  private endRun(end: number): void {
+    const run = this.range.runs.at(-1);
+    if (run === undefined || this.last === undefined) return;
+    run.count = end - run.start;
+    run.last = { hash: this.last.hash, recomputed: this.last.recomputed, time: this.last.time };
+  }
+}
+
+// Anything else begins a run, so that the linker sees it: no link is judged in two places.
+function continues(last: CheckedRecord, next: CheckedRecord): boolean {
+  if (last.hash === undefined || next.previous !== last.hash) return false;
+  return last.time === undefined || next.time === undefined || next.time >= last.time;
+}
+
+function emptyRange(): Range {
+  return {
+    file: undefined,
+    lines: new Float64Array(0),
+    runs: [],
+    findings: emptyFindingList(),
+    ids: "",
+    fingerprints: new Int32Array(0),
+    eventTypes: new Set(),
+    hashes: [],
+    records: [],
+  };
+}

@@ -1,0 +1,117 @@
+import type { Finding } from "@audit-record/core";
+import { canonicalForm, finding, quote } from "@audit-record/core/internal";
+import { type Algorithm, digest } from "../algorithms.js";
+import { addFinding, type FindingList } from "../range/finding-list.js";
+import type { Run } from "../range/range.js";
+import { type PlacedRun, placeOf } from "./placed-run.js";
+
+/** A reported link that did not hold, and the hash that it names. Its cause takes a second look at the input. */
+export interface BrokenLink {
+  finding: Finding;
+  previous: string | null;
+}
+
+export interface LinkSettings {
+  algorithm: Algorithm;
+  after: string | undefined;
+  allowSegments: boolean;
+}
+
+const MAX_LOOSE_ENDS = 4096;
+
+/** Judges the link between each run and the one before it (§2.6). */
+export class Linker {
+  segments = 0;
+  head: string | null = null;
+  readonly brokenLinks: BrokenLink[] = [];
+
+  private last: Run["last"] | undefined;
+  private hasStart = false;
+  /** Where the chain was left at a reported break. Going on from one later is the same fault's other side. */
+  private readonly looseEnds = new Set<string>();
+
+  constructor(
+    private readonly settings: LinkSettings,
+    private readonly findings: FindingList,
+  ) {}
+
+  /** Takes the next run, and says whether it begins a segment. */
+  link(placed: PlacedRun): boolean {
+    const { first, last } = placed.run;
+    const segmentsBefore = this.segments;
+    if (first.previous !== undefined) {
+      if (this.last === undefined) this.begin(placed, first.previous);
+      else if (first.previous === null) this.restart(placed, this.last);
+      else this.follow(placed, first.previous, this.last);
+    }
+    this.segments ||= 1;
+    this.last = last;
+    this.head = last.hash ?? this.head;
+    return this.segments > segmentsBefore;
+  }
+
+  private begin(placed: PlacedRun, previous: string | null): void {
+    const expected = this.settings.after ?? null;
+    this.hasStart = expected !== null || previous === null;
+    if (previous === expected || this.wasSealedAfter(placed.run, expected)) this.hasStart = true;
+    else if (expected !== null) {
+      const message = `The first record links to ${quote(previous)}, not to the hash given with --after.`;
+      this.reportBreak(placed, finding("broken-link", message));
+    } else {
+      const message = `The input starts inside a chain: the first record links to ${quote(previous)}.`;
+      this.reportBreak(placed, finding("missing-start", message));
+    }
+  }
+
+  private restart(placed: PlacedRun, last: Run["last"]): void {
+    if (last.hash !== undefined && this.wasSealedAfter(placed.run, last.hash)) return;
+    const hadStart = this.hasStart;
+    this.hasStart = true;
+    // What came before the first start has been reported: as unreadable, or as lacking a start.
+    if (!hadStart) this.leave(last);
+    else this.segments++;
+    if (!hadStart || this.settings.allowSegments) return;
+    const message =
+      "A new chain starts here (previous_hash is null), and nothing ties it to the records before. If the writer starts segments on purpose, pass --allow-segments.";
+    addFinding(this.findings, finding("chain-restart", message), placeOf(placed));
+    this.leave(last);
+  }
+
+  private follow(placed: PlacedRun, previous: string, last: Run["last"]): void {
+    const { time } = placed.run.first;
+    if (previous === last.hash || previous === last.recomputed) {
+      if (time === undefined || last.time === undefined || time >= last.time) return;
+      const message = `The time ${time} is earlier than that of the record before, ${last.time}.`;
+      addFinding(this.findings, finding("clock-backwards", message, ["occurred_at"]), placeOf(placed));
+      return;
+    }
+    // The record before is unreadable, or this one's link was edited. Either has its finding already.
+    const expected = last.hash ?? last.recomputed;
+    if (expected === undefined || this.wasSealedAfter(placed.run, expected)) {
+      this.hasStart = true;
+      return;
+    }
+    if (!this.looseEnds.delete(previous)) {
+      this.reportBreak(placed, finding("broken-link", "This record does not link to the one before it."));
+    }
+    this.leave(last);
+  }
+
+  private reportBreak(placed: PlacedRun, found: Finding): void {
+    const kind = found.code === "broken-link" ? "unknown" : undefined;
+    const kept = addFinding(this.findings, { ...found, kind }, placeOf(placed));
+    if (kept !== undefined) this.brokenLinks.push({ finding: kept, previous: placed.run.first.previous ?? null });
+  }
+
+  private leave({ hash }: Run["last"]): void {
+    if (this.looseEnds.size === MAX_LOOSE_ENDS) this.looseEnds.clear();
+    if (hash !== undefined) this.looseEnds.add(hash);
+  }
+
+  /** Whether a record with a wrong hash would have the right one if it linked to `previous`. */
+  private wasSealedAfter({ first }: Run, previous: string | null): boolean {
+    if (first.canonical === undefined) return false;
+    const form = canonicalForm({ ...JSON.parse(first.canonical), previous_hash: previous });
+    return form.ok && digest(this.settings.algorithm, form.canonical) === first.hash;
+  }
+}

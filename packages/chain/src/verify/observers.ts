@@ -1,0 +1,64 @@
+import { finding } from "@audit-record/core/internal";
+import { addFinding, type FindingList } from "../range/finding-list.js";
+import type { RangeSettings } from "../range/range.js";
+import type { VerifyOptions } from "./options.js";
+import type { PlacedRun } from "./placed-run.js";
+
+/** Shows records in chain order to those who asked: the head, the anchors and the caller. */
+export class Observers {
+  /** What they need ranges to keep. */
+  readonly keep: RangeSettings["keep"];
+  private position = 0;
+  private segmentStart = 0;
+  private headSpan: { start: number; end: number } | undefined;
+
+  constructor(
+    private readonly options: VerifyOptions,
+    private readonly head: string | undefined,
+  ) {
+    const wantsHashes = head !== undefined || options.onHash !== undefined || Boolean(options.anchors?.length);
+    this.keep = options.onRecord ? "records" : wantsHashes ? "hashes" : "nothing";
+  }
+
+  async show({ run, range, recordsBefore }: PlacedRun, startsSegment: boolean): Promise<void> {
+    const { anchors = [], onHash, onRecord } = this.options;
+    if (startsSegment) this.segmentStart = this.position;
+    for (let index = run.start; index < run.start + run.count; index++) {
+      this.position++;
+      const hash = range.hashes[index];
+      if (hash !== undefined) {
+        if (hash === this.head) this.headSpan ??= { start: this.segmentStart, end: this.position };
+        for (const anchor of anchors) anchor.onHash(hash);
+        onHash?.(hash);
+      }
+      if (onRecord === undefined) continue;
+      const { text, canonical } = range.records[index] as PlacedRun["range"]["records"][number];
+      const waiting = onRecord({
+        file: range.file,
+        line: range.lines[index] as number,
+        record: recordsBefore + index + 1,
+        startsSegment: startsSegment && index === run.start,
+        text,
+        canonical,
+        value: canonical === undefined ? undefined : { event_hash: hash, ...JSON.parse(canonical) },
+      });
+      if (waiting !== undefined) await waiting;
+    }
+  }
+
+  /** Adds what the head and the anchors found, and gives the number of records that they vouch for together. */
+  finish(findings: FindingList): number {
+    if (this.head !== undefined && this.headSpan === undefined) {
+      const message = `No record has the head hash ${this.head}. Since it was noted, the trail was cut or rewritten, or it is another trail's.`;
+      addFinding(findings, finding("head-not-found", message));
+    }
+    let leading = 0;
+    for (const anchor of this.options.anchors ?? []) {
+      const result = anchor.finish();
+      leading = Math.max(leading, result.anchored);
+      for (const found of result.findings) addFinding(findings, found);
+    }
+    const { start, end } = this.headSpan ?? { start: 0, end: 0 };
+    return leading + Math.max(0, end - Math.max(start, leading));
+  }
+}

@@ -1,0 +1,43 @@
+import type { Finding, FindingCode } from "@audit-record/core";
+import { FINDING_CODES } from "@audit-record/core/internal";
+import type { Algorithm } from "../algorithms.js";
+import type { Manifest } from "../generated/manifest.js";
+import type { VerifyOptions } from "./options.js";
+
+/** The verdict on a trail. `audit-record verify --json` prints the same. */
+export interface Report {
+  /** The trail passes under the options given. */
+  ok: boolean;
+  /** Every hash recomputes, every link holds, and any given head or anchor matches. */
+  consistent: boolean;
+  /** No record, nor the manifest, breaks a rule of the contract or of a registration. */
+  conforming: boolean;
+  /** How many records a head or anchor vouches for: 0 unless `consistent`. The rest could have been cut or rewritten. */
+  anchored: number;
+  /** How many records were read, the unreadable ones included. */
+  records: number;
+  segments: number;
+  /** The last `event_hash`. */
+  head: string | null;
+  /** In the order in which they were joined. */
+  files: string[];
+  /** The manifest, if a valid one was given. */
+  manifest: Manifest | null;
+  algorithm: Algorithm;
+  /** How many findings there are of each code. */
+  counts: Partial<Record<FindingCode, number>>;
+  /** The first 100 findings of each code. */
+  findings: Finding[];
+}
+
+/** The verdict that findings lead to. One of each code is enough to decide it. */
+export function judge(
+  findings: readonly Finding[],
+  { strict, integrityOnly }: VerifyOptions,
+): Pick<Report, "ok" | "consistent" | "conforming"> {
+  const broken = findings.filter(({ severity }) => severity === "error").map(({ code }) => FINDING_CODES[code][2]);
+  const consistent = broken.every((half) => half === "conforming");
+  const conforming = broken.every((half) => half === "consistent");
+  const warned = Boolean(strict) && findings.some(({ severity }) => severity === "warning");
+  return { ok: consistent && (conforming || Boolean(integrityOnly)) && !warned, consistent, conforming };
+}

@@ -1,0 +1,136 @@
+import { AuditRecordError, type Finding } from "@audit-record/core";
+import { compileRules, finding, quote } from "@audit-record/core/internal";
+import { DEFAULT_ALGORITHM } from "../algorithms.js";
+import { checkManifest } from "../manifest.js";
+import { addFinding, emptyFindingList, type FindingList, mergeFindings } from "../range/finding-list.js";
+import { FINGERPRINT_WORDS } from "../range/fingerprint.js";
+import type { Range, RangeSettings } from "../range/range.js";
+import { explainLinks } from "./explain-links.js";
+import { FingerprintSet } from "./fingerprint-set.js";
+import { LinkOrder } from "./link-order.js";
+import { Linker } from "./linker.js";
+import { Observers } from "./observers.js";
+import { hashOption, type VerifyOptions } from "./options.js";
+import { type PlacedRun, placeRuns } from "./placed-run.js";
+import { judge, type Report } from "./report.js";
+
+/** Where ranges come from: strings, files, threads. */
+export interface RangeReader {
+  read(settings: RangeSettings): AsyncIterable<Range>;
+  /** Whether `read` can give the same ranges a second time. */
+  readonly repeatable: boolean;
+  /** The names of the files read, once `read` has ended. */
+  readonly files: readonly string[];
+}
+
+/** Joins checked ranges into one verdict. */
+export async function verifyRanges(reader: RangeReader, options: VerifyOptions): Promise<Report> {
+  const { extensions, anyOrder = false, allowSegments = false, normalizedOnly = false } = options;
+  const after = hashOption("after", options.after);
+  if (after !== undefined && options.anchors?.length) {
+    throw new AuditRecordError(
+      "invalid-option",
+      "A checkpoint needs the trail from its start, so it cannot go with --after.",
+    );
+  }
+  // An empty input builds no range, and would let a wrong list pass unnoticed.
+  compileRules(extensions);
+  const manifest = options.manifest === undefined ? undefined : checkManifest(options.manifest);
+  const algorithm = manifest?.algorithm ?? DEFAULT_ALGORITHM;
+  const requireEvents = [...new Set(options.requireEvents)];
+
+  const findings = emptyFindingList();
+  for (const found of manifest?.findings ?? []) addFinding(findings, found);
+  const observers = new Observers(options, hashOption("head", options.head));
+  const linker = new Linker({ algorithm, after, allowSegments }, findings);
+  const keep = anyOrder && observers.keep === "nothing" ? "hashes" : observers.keep;
+  const settings: RangeSettings = { extensions, algorithm, normalizedOnly, requireEvents, keep };
+  const follow = (placed: PlacedRun): Promise<void> | undefined => {
+    const startsSegment = linker.link(placed);
+    return observers.keep === "nothing" ? undefined : observers.show(placed, startsSegment);
+  };
+
+  const ids = new FingerprintSet();
+  const missingEvents = new Set(requireEvents);
+  const unordered: PlacedRun[][] = [];
+  let records = 0;
+  for await (const range of reader.read(settings)) {
+    mergeFindings(findings, range.findings, range.file, records);
+    findRepeatedIds(range, records, ids, findings);
+    for (const eventType of range.eventTypes) missingEvents.delete(eventType);
+    const runs = placeRuns(range, records);
+    if (anyOrder) unordered.push(runs);
+    else for (const placed of runs) await follow(placed);
+    records += range.lines.length;
+  }
+  if (anyOrder) await followLinks(unordered.flat(), after ?? null, allowSegments, follow);
+
+  if (linker.brokenLinks.length > 0) {
+    const again = reader.repeatable ? readRuns(reader, { ...settings, keep: "hashes" }) : undefined;
+    await explainLinks(linker.brokenLinks, anyOrder ? unordered : again, anyOrder);
+  }
+  if (records === 0 && !options.allowEmpty) {
+    addFinding(
+      findings,
+      finding("empty-trail", "There are no records. The trail may have been wiped; if it is new, pass --allow-empty."),
+    );
+  }
+  for (const eventType of missingEvents) {
+    addFinding(findings, finding("missing-event", `No record has the required event type ${quote(eventType)}.`));
+  }
+  const anchored = observers.finish(findings);
+
+  const verdict = judge(findings.kept, options);
+  return {
+    ...verdict,
+    anchored: verdict.consistent ? anchored : 0,
+    records,
+    segments: linker.segments,
+    head: linker.head,
+    files: [...reader.files],
+    manifest: manifest?.manifest ?? null,
+    algorithm,
+    counts: Object.fromEntries(Object.entries(findings.counts).sort(([a], [b]) => (a < b ? -1 : 1))),
+    findings: findings.kept.sort((a, b) => positionOf(a) - positionOf(b)),
+  };
+}
+
+function findRepeatedIds(range: Range, recordsBefore: number, seen: FingerprintSet, findings: FindingList): void {
+  const { file, lines, fingerprints } = range;
+  let ids: string[] | undefined;
+  for (let index = 0; index < lines.length; index++) {
+    const offset = index * FINGERPRINT_WORDS;
+    if (fingerprints[offset] === 0 || seen.add(fingerprints, offset)) continue;
+    ids ??= range.ids.split("\n");
+    const found = finding("duplicate-event-id", "An earlier record has the same event_id.", ["event_id"]);
+    // A copy: a slice would keep all the range's ids in memory for as long as the finding.
+    const event_id = structuredClone(ids[index]);
+    addFinding(findings, found, { file, line: lines[index], record: recordsBefore + index + 1, event_id });
+  }
+}
+
+async function followLinks(
+  runs: PlacedRun[],
+  start: string | null,
+  allowSegments: boolean,
+  follow: (placed: PlacedRun) => unknown,
+): Promise<void> {
+  const pieces = runs.map((placed) => ({ first: placed.run.first, placed }));
+  const order = new LinkOrder(pieces, allowSegments, async (left) => left.map(({ placed }) => placed.run.last.hash));
+  for (let piece = await order.next(start); piece; piece = await order.next(piece.placed.run.last.hash)) {
+    await follow(piece.placed);
+  }
+}
+
+async function* readRuns(reader: RangeReader, settings: RangeSettings): AsyncGenerator<PlacedRun[]> {
+  let records = 0;
+  for await (const range of reader.read(settings)) {
+    yield placeRuns(range, records);
+    records += range.lines.length;
+  }
+}
+
+// Findings about the whole trail come after those about records.
+function positionOf({ record }: Finding): number {
+  return record ?? Number.MAX_SAFE_INTEGER;
+}
