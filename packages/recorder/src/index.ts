@@ -1,1 +1,4 @@
-export {};
+export { type DirectoryStoreOptions, directoryStore } from "./directory/store.js";
+export { createRecorder } from "./recorder.js";
+export type { Batch, Damage, SealedRecord, Store, StoreOptions } from "./store.js";
+export type { Counters, Gap, Receipt, Recorder, RecorderEvent, RecorderOptions } from "./types.js";

@@ -1,1 +1,5 @@
-export {};
+export { snapshotDirectory } from "./directory/snapshot.js";
+export { MAX_RECORD_BYTES } from "./entry.js";
+export { inspectLastRecord } from "./last-record.js";
+export { checkAppendable, checkFormat, createManifest, type StoreKind } from "./manifest.js";
+export type { Snapshot } from "./store.js";

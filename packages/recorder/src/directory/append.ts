@@ -1,0 +1,101 @@
+import { chmod } from "node:fs/promises";
+import { join } from "node:path";
+import type { Batch, SealedRecord } from "../store.js";
+import { ifPresent, readRange, syncDirectory, withFile, writeAll } from "./files.js";
+import { findEnd } from "./find-end.js";
+import { fileName, MODES } from "./layout.js";
+import { type Mark, readMark, sameMark, writeMark } from "./mark.js";
+import { mendEnd } from "./mend-end.js";
+
+/** Records that go into one file with one write. */
+interface Run {
+  path: string;
+  start: number;
+  records: SealedRecord[];
+}
+
+// The run that each batch was writing when it failed. Some of it may be in the file.
+const unfinished = new WeakMap<Batch, Run>();
+
+/** Appends a batch, across as many files as it takes. The caller holds the lock. */
+export async function appendBatch(directory: string, batch: Batch, rotateBytes: number): Promise<void> {
+  const mark = await readMark(directory);
+  const end = await findEnd(directory, mark);
+  const damage = await mendEnd(directory, end);
+  await confirmSurvivors(batch);
+
+  const pathOf = ({ file }: Mark): string => join(directory, fileName(file));
+  let at: Mark = { file: end.file, length: end.length, hash: end.hash };
+  if (!sameMark(at, mark)) {
+    // A writer may have died before its sync.
+    if (at.length > 0) await syncFile(pathOf(at));
+    await writeMark(directory, at);
+  }
+  let records = batch.seal(end.hash, damage);
+  for (let finished = end.finished; records.length > 0; finished = true) {
+    if (finished || countFitting(records, at.length, rotateBytes, 1) === 0) {
+      await chmod(pathOf(at), MODES.finished);
+      at = { ...at, file: at.file + 1, length: 0 };
+    }
+    const count = countFitting(records, at.length, rotateBytes, records.length);
+    const run = { path: pathOf(at), start: at.length, records: records.slice(0, count) };
+    unfinished.set(batch, run);
+    const written = await writeRun(directory, run);
+    at = { file: at.file, length: at.length + written, hash: (run.records.at(-1) as SealedRecord).hash };
+    // The mark moves first, so that whoever hears of a record finds it in a snapshot.
+    await writeMark(directory, at);
+    unfinished.delete(batch);
+    batch.confirm(run.records.map(({ eventId }) => eventId));
+    records = records.slice(count);
+  }
+}
+
+// An empty file takes one record, however large.
+function countFitting(records: SealedRecord[], length: number, rotateBytes: number, most: number): number {
+  let count = 0;
+  for (let size = length; count < most; count++) {
+    size += Buffer.byteLength((records[count] as SealedRecord).line) + 1;
+    if (size > rotateBytes && length + count > 0) break;
+  }
+  return count;
+}
+
+function writeRun(directory: string, { path, start, records }: Run): Promise<number> {
+  const bytes = Buffer.from(records.map(({ line }) => `${line}\n`).join(""));
+  return withFile(path, "a", async (file) => {
+    if (start === 0) await syncDirectory(directory);
+    try {
+      await writeAll(file, bytes);
+      await file.datasync();
+    } catch (error) {
+      // Nobody has been told of these bytes. If they cannot be taken back either, the next append mends the end.
+      await file.truncate(start).catch(() => {});
+      throw error;
+    }
+    return bytes.length;
+  });
+}
+
+// Other writers may have gone on from what a failed run left, so the bytes are looked for where they were put.
+async function confirmSurvivors(batch: Batch): Promise<void> {
+  const run = unfinished.get(batch);
+  if (run === undefined) return;
+  const lines = run.records.map(({ line }) => Buffer.from(`${line}\n`));
+  const length = lines.reduce((sum, line) => sum + line.length, 0);
+  const found = await ifPresent(withFile(run.path, "r", (file) => readRange(file, run.start, length)));
+  let offset = 0;
+  const survivors = run.records.filter((_, index) => {
+    const line = lines[index] as Buffer;
+    offset += line.length;
+    return found?.subarray(offset - line.length, offset).equals(line);
+  });
+  if (survivors.length > 0) await syncFile(run.path);
+  batch.confirm(survivors.map(({ eventId }) => eventId));
+  unfinished.delete(batch);
+}
+
+// Windows syncs only a file that is open for writing, which a finished one cannot be.
+async function syncFile(path: string): Promise<void> {
+  if (process.platform !== "win32") return withFile(path, "r", (file) => file.datasync());
+  await withFile(path, "r+", (file) => file.datasync()).catch(() => {});
+}

@@ -1,0 +1,69 @@
+import { chmod, mkdir, readdir, readFile, rename, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { AuditRecordError } from "@audit-record/core";
+import { quote } from "@audit-record/core/internal";
+import { checkAppendable, createManifest } from "../manifest.js";
+import { hasCode, ifPresent, syncDirectory, withFile, writeAll } from "./files.js";
+import { DIRECTORY, fileNumber, MANIFEST, MODES, SIDE_DIRECTORY, sidePath } from "./layout.js";
+import { type LockOptions, withLock } from "./lock.js";
+
+const STICKY = 0o1000;
+
+/** Makes the directory a store if it is not yet one, and refuses one that we must not append to. */
+export async function ensureStore(
+  directory: string,
+  verifierRef: string | undefined,
+  lock: LockOptions,
+): Promise<void> {
+  const path = join(directory, MANIFEST);
+  const check = async (): Promise<boolean> => {
+    const manifest = await ifPresent(readFile(path, "utf8"));
+    if (manifest !== undefined) checkAppendable(manifest, DIRECTORY, directory, verifierRef);
+    return manifest !== undefined;
+  };
+  const exists = await check();
+  if (!exists) await claimDirectory(directory);
+  // A copy may have come without it.
+  await mkdir(join(directory, SIDE_DIRECTORY), { recursive: true, mode: MODES.directory });
+  await withLock(directory, lock, async () => {
+    if (exists || (await check())) return;
+    const draft = sidePath(directory, "manifest.draft");
+    await withFile(draft, "w", async (file) => {
+      await writeAll(file, Buffer.from(createManifest(DIRECTORY, verifierRef)));
+      await file.sync();
+    });
+    await rename(draft, path);
+    await syncDirectory(directory);
+  });
+}
+
+async function claimDirectory(directory: string): Promise<void> {
+  const firstMade = await mkdir(directory, { recursive: true, mode: MODES.directory });
+  const entries = await readdir(directory, { withFileTypes: true });
+  const foreign = entries.find(
+    (entry) =>
+      !entry.isDirectory() &&
+      !entry.name.startsWith(".") &&
+      entry.name !== MANIFEST &&
+      fileNumber(entry.name) === undefined,
+  );
+  if (foreign !== undefined) {
+    const message = `Cannot make ${directory} a store: it holds ${quote(foreign.name)}, which would be read as part of the trail. Give a new or empty directory.`;
+    throw new AuditRecordError("incompatible-store", message);
+  }
+  // A directory that serves other ends too keeps its permissions, and so does one that is not ours to change.
+  const { mode } = await stat(directory);
+  if (entries.length === 0 && (mode & STICKY) === 0) await unlessForbidden(chmod(directory, mode & MODES.directory));
+  for (let made = directory; made.length >= (firstMade ?? directory).length && made !== dirname(made); ) {
+    made = dirname(made);
+    await unlessForbidden(syncDirectory(made));
+  }
+}
+
+async function unlessForbidden(operation: Promise<void>): Promise<void> {
+  try {
+    await operation;
+  } catch (error) {
+    if (!hasCode(error, "EPERM", "EACCES")) throw error;
+  }
+}

@@ -1,0 +1,66 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { MODES } from "./layout.js";
+
+/** Runs an operation on a file, and closes the file whatever happens. */
+export async function withFile<T>(
+  path: string,
+  flags: string | number,
+  use: (file: FileHandle) => Promise<T>,
+): Promise<T> {
+  const file = await open(path, flags, MODES.open);
+  try {
+    return await use(file);
+  } finally {
+    await file.close();
+  }
+}
+
+/** The result, or undefined if there is no such file. */
+export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined> {
+  try {
+    return await operation;
+  } catch (error) {
+    if (hasCode(error, "ENOENT")) return undefined;
+    throw error;
+  }
+}
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
+}
+
+/** Writes all the bytes, in as many calls as it takes. With no position, at the end of a file opened for appending. */
+export async function writeAll(file: FileHandle, bytes: Uint8Array, position?: number): Promise<void> {
+  for (let done = 0; done < bytes.length; ) {
+    const { bytesWritten } = await file.write(
+      bytes,
+      done,
+      bytes.length - done,
+      position === undefined ? null : position + done,
+    );
+    if (bytesWritten === 0) throw new Error("the file system took no bytes");
+    done += bytesWritten;
+  }
+}
+
+/** Reads a range, or as much of it as the file holds. */
+export async function readRange(file: FileHandle, start: number, length: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(length);
+  let done = 0;
+  while (done < length) {
+    const { bytesRead } = await file.read(bytes, done, length - done, start + done);
+    if (bytesRead === 0) break;
+    done += bytesRead;
+  }
+  return bytes.subarray(0, done);
+}
+
+/** Makes the names in a directory durable. Windows has no such call, and some file systems refuse it. */
+export async function syncDirectory(path: string): Promise<void> {
+  if (process.platform === "win32") return;
+  try {
+    await withFile(path, "r", (directory) => directory.sync());
+  } catch (error) {
+    if (!hasCode(error, "EINVAL", "ENOTSUP")) throw error;
+  }
+}

@@ -1,0 +1,86 @@
+import { isUtf8 } from "node:buffer";
+import type { Stats } from "node:fs";
+import { readdir, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { parseObject } from "@audit-record/core/internal";
+import { inspectLastRecord, type LastRecord } from "../last-record.js";
+import { ifPresent, withFile } from "./files.js";
+import { type Line, lastLines } from "./last-lines.js";
+import { fileName, fileNumber } from "./layout.js";
+import type { Mark } from "./mark.js";
+
+/** The end of a store's chain, as it was found. */
+export interface End {
+  /** The number of the last file, which need not exist yet. */
+  file: number;
+  length: number;
+  /** The last file is read-only, so the next record begins a new one. */
+  finished: boolean;
+  hash: string | null;
+  occurredAt: string | undefined;
+  /** What follows the last newline, if anything does: a whole record, or a fragment of one. */
+  unended?: Line & { path: string; isWhole: boolean };
+  /** The file whose last whole line is no intact record. */
+  damagedIn?: string;
+}
+
+/** Finds the record to link to, by reading only the end of the last file that has one. It changes nothing. */
+export async function findEnd(directory: string, mark: Mark | undefined): Promise<End> {
+  const { file, stats } = await findLastFile(directory, mark);
+  const finished = stats !== undefined && isReadOnly(stats);
+  const end: End = { file, length: stats?.size ?? 0, finished, hash: null, occurredAt: undefined };
+  let last = stats && (await findLastRecord(join(directory, fileName(file)), stats.size, end));
+  // If the files before are archived or deleted, only the mark knows where the chain had got to.
+  if (last === undefined && mark && (stats === undefined || (mark.file === file && mark.length === 0))) {
+    const before = join(directory, fileName(file - 1));
+    if ((await ifPresent(stat(before))) === undefined) return { ...end, hash: mark.hash };
+  }
+  for (const earlier of last ? [] : await listFiles(directory)) {
+    if (earlier >= file || last) continue;
+    const path = join(directory, fileName(earlier));
+    last = await findLastRecord(path, (await stat(path)).size, end);
+  }
+  return { ...end, hash: last?.hash ?? null, occurredAt: last?.occurredAt };
+}
+
+async function findLastFile(directory: string, mark: Mark | undefined): Promise<{ file: number; stats?: Stats }> {
+  const statsOf = (file: number): Promise<Stats | undefined> => ifPresent(stat(join(directory, fileName(file))));
+  if (mark !== undefined) {
+    const [stats, next] = await Promise.all([statsOf(mark.file), statsOf(mark.file + 1)]);
+    if (stats && !isReadOnly(stats) && next === undefined) return { file: mark.file, stats };
+  }
+  const [file = 0] = await listFiles(directory);
+  // A name is never used twice, though its file be gone.
+  if (mark !== undefined && mark.file > file) return { file: mark.length === 0 ? mark.file : mark.file + 1 };
+  return file === 0 ? { file: 1 } : { file, stats: await stat(join(directory, fileName(file))) };
+}
+
+// Notes in `end` whatever it has to pass over.
+async function findLastRecord(path: string, size: number, end: End): Promise<LastRecord | undefined> {
+  if (size === 0) return undefined;
+  return withFile(path, "r", async (file) => {
+    for await (const line of lastLines(file, size, path)) {
+      if (line.bytes.length === 0) continue;
+      const text = line.bytes.toString();
+      const isBlank = /^[ \t\r]*$/.test(text);
+      if (line.start + line.bytes.length === size && !end.unended && !end.damagedIn) {
+        end.unended = { ...line, path, isWhole: isBlank || parseObject(text).ok };
+        if (!end.unended.isWhole) continue;
+      }
+      if (isBlank) continue;
+      const record = inspectLastRecord(text);
+      if (!record?.intact || !isUtf8(line.bytes)) end.damagedIn ??= path;
+      if (record !== undefined) return record;
+    }
+    return undefined;
+  });
+}
+
+// Newest first.
+async function listFiles(directory: string): Promise<number[]> {
+  return (await readdir(directory)).flatMap((name) => fileNumber(name) ?? []).sort((a, b) => b - a);
+}
+
+function isReadOnly({ mode }: Stats): boolean {
+  return (mode & 0o200) === 0;
+}

@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import type { StoreKind } from "../manifest.js";
+
+export const DIRECTORY: StoreKind = {
+  format: "audit-record-directory",
+  version: 1,
+  mechanism:
+    "audit-record directory store: JSON Lines files, appended to under a kernel lock, open to their owner only and made read-only when finished. The store has no update or delete. The files' owner can still change them, which the hash chain shows unless its end is cut or rewritten.",
+};
+
+export const MANIFEST = "manifest.json";
+export const SIDE_DIRECTORY = ".store";
+export const MODES = { directory: 0o700, open: 0o600, finished: 0o400 } as const;
+
+const RECORD_FILE = /^\d{12}\.jsonl$/;
+
+/** The name of a file of records. They count from 1, and sort in order. */
+export function fileName(number: number): string {
+  return `${String(number).padStart(12, "0")}.jsonl`;
+}
+
+/** The number in a name that {@link fileName} gave. */
+export function fileNumber(name: string): number | undefined {
+  return RECORD_FILE.test(name) ? Number.parseInt(name, 10) : undefined;
+}
+
+/** The path of a lock or side file. */
+export function sidePath(directory: string, name: string): string {
+  return join(directory, SIDE_DIRECTORY, name);
+}

@@ -1,0 +1,34 @@
+import { constants, readFile } from "node:fs/promises";
+import { ifPresent, withFile, writeAll } from "./files.js";
+import { fileName, sidePath } from "./layout.js";
+
+const MARK = /^(\d{12})\.jsonl (\d{16}) ([0-9a-f]{64}|-{64})\n$/;
+const NO_HASH = "-".repeat(64);
+
+/**
+ * Where the synced records ended when a writer last looked. It is a hint, never synced itself: it saves a writer from
+ * listing the directory, and tells a reader that cannot get the lock how far it is safe to read.
+ */
+export interface Mark {
+  file: number;
+  length: number;
+  hash: string | null;
+}
+
+export async function readMark(directory: string): Promise<Mark | undefined> {
+  const text = await ifPresent(readFile(sidePath(directory, "synced"), "latin1"));
+  const [, file, length, hash] = MARK.exec(text ?? "") ?? [];
+  if (hash === undefined) return undefined;
+  return { file: Number(file), length: Number(length), hash: hash === NO_HASH ? null : hash };
+}
+
+/** Overwrites the mark in place. Its width is fixed, so the file is never seen empty. */
+export async function writeMark(directory: string, { file, length, hash }: Mark): Promise<void> {
+  const bytes = Buffer.from(`${fileName(file)} ${String(length).padStart(16, "0")} ${hash ?? NO_HASH}\n`);
+  const flags = constants.O_WRONLY | constants.O_CREAT;
+  await withFile(sidePath(directory, "synced"), flags, (handle) => writeAll(handle, bytes, 0));
+}
+
+export function sameMark(a: Mark | undefined, b: Mark | undefined): boolean {
+  return a?.file === b?.file && a?.length === b?.length && a?.hash === b?.hash;
+}

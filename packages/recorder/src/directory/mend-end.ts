@@ -1,0 +1,58 @@
+import { chmod, readFile, rename, stat } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import type { Damage } from "../store.js";
+import { ifPresent, syncDirectory, withFile, writeAll } from "./files.js";
+import type { End } from "./find-end.js";
+import { fileName, MODES, sidePath } from "./layout.js";
+
+const NEWLINE = Buffer.from("\n");
+
+/**
+ * Makes the end of the chain fit to append to, and says what damage the next record must own up to.
+ *
+ * A fragment goes to a side file named after the record before it. While that record is the last, the gap is still
+ * owed, so a crash between the mending and the next append cannot hush it up. A whole line is never moved, however
+ * wrong it is: it may be the evidence of an edit.
+ */
+export async function mendEnd(directory: string, end: End): Promise<Damage | undefined> {
+  const sideFile = sidePath(directory, `torn-after-${end.hash ?? "start"}`);
+  if (end.unended !== undefined) {
+    const { path, start, bytes, isWhole } = end.unended;
+    if (!isWhole) await keepFragment(sideFile, bytes);
+    await whileWritable(path, () =>
+      withFile(path, "r+", async (file) => {
+        await (isWhole ? writeAll(file, NEWLINE, start + bytes.length) : file.truncate(start));
+        await file.datasync();
+      }),
+    );
+    if (path === join(directory, fileName(end.file))) end.length = isWhole ? end.length + 1 : start;
+  }
+  const since = end.occurredAt;
+  if (end.damagedIn !== undefined) {
+    const message = `The last record of ${end.damagedIn} is damaged. It stays there, and the trail will not verify.`;
+    return { cause: "damaged-record", message, since };
+  }
+  if ((await ifPresent(stat(sideFile))) === undefined) return undefined;
+  return { cause: "torn-tail", message: `A write was cut short, and its fragment is kept in ${sideFile}.`, since };
+}
+
+// One fragment a line: the gap's own record may be torn in its turn.
+async function keepFragment(sideFile: string, fragment: Buffer): Promise<void> {
+  const kept = await ifPresent(readFile(sideFile));
+  if (!kept?.subarray(-fragment.length).equals(fragment)) {
+    const draft = join(dirname(sideFile), "fragment.draft");
+    await withFile(draft, "w", async (file) => {
+      await writeAll(file, kept ? Buffer.concat([kept, NEWLINE, fragment]) : fragment);
+      await file.sync();
+    });
+    await rename(draft, sideFile);
+  }
+  await syncDirectory(dirname(sideFile));
+}
+
+async function whileWritable(path: string, change: () => Promise<void>): Promise<void> {
+  if (((await stat(path)).mode & 0o200) !== 0) return change();
+  await chmod(path, MODES.open);
+  await change();
+  await chmod(path, MODES.finished);
+}

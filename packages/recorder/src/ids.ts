@@ -1,0 +1,40 @@
+import { randomUUID } from "node:crypto";
+import { AuditRecordError } from "@audit-record/core";
+import { quote } from "@audit-record/core/internal";
+
+const UUID_LENGTH = 36;
+const SUFFIX_LENGTH = ".".length + 16;
+const MAX_ID_LENGTH = UUID_LENGTH + 64 * SUFFIX_LENGTH;
+const GIVEN_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}(?:\.[0-9a-f]{16})*$/;
+
+/** An id and the time that it holds. */
+export interface Stamp {
+  event_id: string;
+  occurred_at: string;
+}
+
+// Many events share a millisecond, and formatting it costs more than all the rest.
+let clock = { milliseconds: Number.NaN, timestamp: "", prefix: "", sequence: 0 };
+
+/** The time now, and a UUIDv7 whose 12 bits after the version count within the millisecond (RFC 9562, 6.2). */
+export function stamp(): Stamp {
+  const milliseconds = Math.floor(Date.now());
+  if (milliseconds !== clock.milliseconds) {
+    const hex = milliseconds.toString(16).padStart(12, "0");
+    const timestamp = new Date(milliseconds).toISOString();
+    clock = { milliseconds, timestamp, prefix: `${hex.slice(0, 8)}-${hex.slice(8)}-`, sequence: 0 };
+  }
+  const versionAndSequence = (0x7000 | (clock.sequence++ & 0xfff)).toString(16);
+  // Version 4 ends as version 7 does: the variant, and 62 random bits.
+  return { event_id: `${clock.prefix}${versionAndSequence}${randomUUID().slice(18)}`, occurred_at: clock.timestamp };
+}
+
+/** The id for an event that follows another. Past 64 follow-ups in a row it becomes a sibling, so ids stop growing. */
+export function followUpId(follows: unknown): string {
+  if (typeof follows !== "string" || follows.length > MAX_ID_LENGTH || !GIVEN_ID.test(follows)) {
+    const message = `follows must be an id that a recorder gave, but is ${quote(follows)}.`;
+    throw new AuditRecordError("invalid-event", message);
+  }
+  const random = randomUUID();
+  return `${follows.slice(0, MAX_ID_LENGTH - SUFFIX_LENGTH)}.${random.slice(0, 8)}${random.slice(-8)}`;
+}
