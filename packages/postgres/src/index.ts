@@ -1,1 +1,2 @@
-export {};
+export { type InitOptions, initPostgresStore } from "./init.js";
+export { type PostgresStoreOptions, postgresStore } from "./store.js";

@@ -1,1 +1,2 @@
-export {};
+export { snapshotPostgres } from "./snapshot.js";
+export { describeUrl } from "./url.js";

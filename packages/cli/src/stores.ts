@@ -1,0 +1,49 @@
+import { AuditRecordError } from "@audit-record/core";
+import { directoryStore, type Store } from "@audit-record/recorder";
+import { type Snapshot, snapshotDirectory } from "@audit-record/recorder/internal";
+
+export interface StoreFlags {
+  chain?: string | undefined;
+  rotateBytes?: number | undefined;
+}
+
+/** The store at a location. Nothing is touched until it is opened or appended to. */
+export async function openStore(location: string, { chain, rotateBytes }: StoreFlags = {}): Promise<Store> {
+  if (!isDatabase(location)) {
+    refuseFlag("--chain", chain, "PostgreSQL", location);
+    return directoryStore(location, { rotateBytes });
+  }
+  refuseFlag("--rotate-bytes", rotateBytes, "directory", await describeLocation(location));
+  return (await import("@audit-record/postgres")).postgresStore(location, { chain });
+}
+
+/** A store's durable records as of one moment, or undefined if the location is not a store of ours. */
+export async function snapshotStore(location: string, { chain }: StoreFlags = {}): Promise<Snapshot | undefined> {
+  if (isDatabase(location))
+    return (await import("@audit-record/postgres/internal")).snapshotPostgres(location, { chain });
+  refuseFlag("--chain", chain, "PostgreSQL", location);
+  return snapshotDirectory(location);
+}
+
+/** A location as it may be printed: a URL loses its password. */
+export async function describeLocation(location: string): Promise<string> {
+  return isDatabase(location) ? (await import("@audit-record/postgres/internal")).describeUrl(location) : location;
+}
+
+/** Whether a location is a PostgreSQL URL. What only resembles one is refused, lest its password be shown as a path. */
+export function isDatabase(location: string): boolean {
+  if (/^postgres(?:ql)?:\/\//i.test(location)) return true;
+  const start =
+    /^\s*[a-z][a-z0-9+.:-]+:\/\/|^\s*postgres(?:ql)?(?::|\/\/)|^(?:host|dbname|user|password)=(?=.*\s\w+=)/i.exec(
+      location,
+    );
+  if (start === null) return false;
+  const message = `Cannot use "${start[0]}…": expected a path, or a URL that begins with postgres://.`;
+  throw new AuditRecordError("invalid-option", message);
+}
+
+/** Refuses a flag that the other kind of store would silently ignore. */
+export function refuseFlag(flag: string, value: unknown, kind: "PostgreSQL" | "directory", place: string): void {
+  if (value === undefined) return;
+  throw new AuditRecordError("invalid-option", `${flag} is for a ${kind} store, and ${place} is not one.`);
+}

@@ -1,0 +1,94 @@
+import type { StoreKind } from "@audit-record/recorder/internal";
+
+export const POSTGRES: StoreKind = {
+  format: "audit-record-postgres",
+  version: 1,
+  mechanism:
+    "audit-record PostgreSQL store: triggers refuse UPDATE, DELETE and TRUNCATE, and any row that does not link to its chain's head. A superuser or the tables' owner can get past them, which the hash chain shows unless its end is cut or rewritten.",
+};
+
+/**
+ * Version 1 of the tables. A record's id and hashes have no columns of their own, which no hash would cover: they are
+ * read from its text, where `event_hash` is the 4th field between quotes and `event_id` the 8th.
+ *
+ * No fork is possible at any isolation level, and with no lock: a row must link to the one at the position before,
+ * and the primary key gives each position to one row.
+ */
+export const CREATE_TABLES = `
+CREATE SCHEMA IF NOT EXISTS audit_record;
+
+CREATE TABLE audit_record.store (
+  format_version integer PRIMARY KEY,
+  manifest text NOT NULL
+);
+
+CREATE TABLE audit_record.chains (
+  chain text COLLATE "C" PRIMARY KEY,
+  manifest text NOT NULL
+);
+
+CREATE TABLE audit_record.records (
+  chain text COLLATE "C" NOT NULL,
+  position bigint NOT NULL,
+  record text COLLATE "C" NOT NULL,
+  PRIMARY KEY (chain, position)
+);
+
+CREATE UNIQUE INDEX records_event_id ON audit_record.records (chain, split_part(record, '"', 8));
+
+CREATE FUNCTION audit_record.refuse_change() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RAISE EXCEPTION 'audit_record.% is append-only: % is refused', TG_TABLE_NAME, TG_OP
+    USING ERRCODE = 'insufficient_privilege';
+END $$;
+
+-- It runs once a statement, and its plan is kept: one made while the table was small must not scan it.
+CREATE FUNCTION audit_record.check_added() RETURNS trigger
+LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
+DECLARE
+  bad record;
+BEGIN
+  SELECT chain, position, CASE WHEN sealed THEN 'does not link to the head of its chain'
+    ELSE 'is not a sealed record in canonical form, with event_hash first' END AS problem
+  INTO bad
+  FROM (
+    SELECT chain, position, link,
+      hash = encode(sha256(convert_to('{' || substr(record, 82), 'UTF8')), 'hex')
+        AND starts_with(record, '{"event_hash":"' || hash || '","event_id":"')
+        AND split_part(record, '"', 8) = event_id
+        AND strpos(record, chr(10)) = 0 AS sealed
+    FROM (
+      SELECT chain, position, record, split_part(record, '"', 4) AS hash,
+        fields ->> 'event_id' AS event_id, fields -> 'previous_hash' AS link
+      FROM (SELECT *, record::jsonb AS fields FROM added OFFSET 0) parsed
+    ) extracted OFFSET 0
+  ) added_row
+  WHERE (sealed AND link = CASE WHEN position = 1 THEN 'null' ELSE (
+    SELECT to_jsonb(split_part(parent.record, '"', 4)) FROM audit_record.records parent
+    WHERE parent.chain = added_row.chain AND parent.position = added_row.position - 1
+  ) END) IS NOT TRUE
+  LIMIT 1;
+  -- A hole that a superuser has left is not the head, and may not be filled.
+  IF NOT FOUND THEN
+    SELECT chain, first AS position, 'is not at the end of its chain' AS problem INTO bad
+    FROM (SELECT chain, min(position) AS first, count(*) FROM added GROUP BY chain) run
+    WHERE first + count - 1 <> (SELECT max(position) FROM audit_record.records WHERE chain = run.chain)
+    LIMIT 1;
+  END IF;
+  IF FOUND THEN
+    RAISE EXCEPTION 'row % of chain % %', bad.position, quote_literal(bad.chain), bad.problem
+      USING ERRCODE = 'check_violation';
+  END IF;
+  RETURN NULL;
+END $$;
+
+CREATE TRIGGER check_added AFTER INSERT ON audit_record.records
+  REFERENCING NEW TABLE AS added FOR EACH STATEMENT EXECUTE FUNCTION audit_record.check_added();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.records
+  FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.chains
+  FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.store
+  FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
+`;
