@@ -4,5 +4,5 @@ export { GAP_EVENT_TYPE } from "./range/check-record.js";
 export { type Range, RangeBuilder, type RangeSettings } from "./range/range.js";
 export { linkRecord, type PreparedRecord, prepareRecord } from "./seal.js";
 export { LinkOrder, type Piece } from "./verify/link-order.js";
-export { hashOption } from "./verify/options.js";
+export { hashOption, type InternalVerifyOptions } from "./verify/options.js";
 export { type RangeReader, verifyRanges } from "./verify/verify-ranges.js";

@@ -55,6 +55,11 @@ export function checkManifest(text: string): ManifestCheck {
   return { ok: true, manifest, algorithm: algorithmNamed(chain_algorithm), findings };
 }
 
+/** Whether a store of this library wrote the manifest. */
+export function isOwnManifest(manifest: Manifest | null | undefined): boolean {
+  return manifest?.storage_mechanism.startsWith("audit-record ") ?? false;
+}
+
 function describeMissingFields(): Finding {
   const fields = (validateManifest.errors ?? []).map(
     (error) => error.instancePath.split("/")[1] ?? String(error.params.missingProperty),

@@ -37,7 +37,7 @@ export interface Range {
   /** Those of the required event types that occur. */
   eventTypes: Set<string>;
   hashes: (string | undefined)[];
-  records: { text: string | undefined; canonical: string | undefined }[];
+  records: { text: string | undefined; canonical: string | undefined; findings: Finding[] }[];
 }
 
 /** Checks records one after another, and gathers them into ranges. */
@@ -75,7 +75,8 @@ export class RangeBuilder {
     this.ids.push((checked.canonical !== undefined && checked.eventId) || "");
     if (settings.requireEvents.includes(checked.eventType as string)) range.eventTypes.add(checked.eventType as string);
     if (settings.keep !== "nothing") range.hashes.push(checked.hash);
-    if (settings.keep === "records") range.records.push({ text, canonical: checked.canonical });
+    if (settings.keep === "records")
+      range.records.push({ text, canonical: checked.canonical, findings: [...checked.findings] });
   }
 
   /** Adds a fault of the file that is no record, such as an array that is never closed. */
@@ -84,10 +85,9 @@ export class RangeBuilder {
   }
 
   /** Ends the range, and begins the next. */
-  finish(file?: string): Range {
+  finish(): Range {
     const { range, ids } = this;
     this.endRun(ids.length);
-    range.file = file;
     range.lines = Float64Array.from(this.lines);
     range.ids = ids.join("\n");
     range.fingerprints = new Int32Array(ids.length * FINGERPRINT_WORDS);

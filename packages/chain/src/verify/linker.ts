@@ -1,9 +1,9 @@
 import type { Finding } from "@audit-record/core";
 import { canonicalForm, finding, quote } from "@audit-record/core/internal";
 import { type Algorithm, digest } from "../algorithms.js";
-import { addFinding, type FindingList } from "../range/finding-list.js";
+import type { FindingList } from "../range/finding-list.js";
 import type { Run } from "../range/range.js";
-import { type PlacedRun, placeOf } from "./placed-run.js";
+import { addAtRun, type PlacedRun } from "./placed-run.js";
 
 /** A reported link that did not hold, and the hash that it names. Its cause takes a second look at the input. */
 export interface BrokenLink {
@@ -73,7 +73,7 @@ export class Linker {
     if (!hadStart || this.settings.allowSegments) return;
     const message =
       "A new chain starts here (previous_hash is null), and nothing ties it to the records before. If the writer starts segments on purpose, pass --allow-segments.";
-    addFinding(this.findings, finding("chain-restart", message), placeOf(placed));
+    addAtRun(this.findings, finding("chain-restart", message), placed);
     this.leave(last);
   }
 
@@ -82,7 +82,7 @@ export class Linker {
     if (previous === last.hash || previous === last.recomputed) {
       if (time === undefined || last.time === undefined || time >= last.time) return;
       const message = `The time ${time} is earlier than that of the record before, ${last.time}.`;
-      addFinding(this.findings, finding("clock-backwards", message, ["occurred_at"]), placeOf(placed));
+      addAtRun(this.findings, finding("clock-backwards", message, ["occurred_at"]), placed);
       return;
     }
     // The record before is unreadable, or this one's link was edited. Either has its finding already.
@@ -99,7 +99,7 @@ export class Linker {
 
   private reportBreak(placed: PlacedRun, found: Finding): void {
     const kind = found.code === "broken-link" ? "unknown" : undefined;
-    const kept = addFinding(this.findings, { ...found, kind }, placeOf(placed));
+    const kept = addAtRun(this.findings, { ...found, kind }, placed);
     if (kept !== undefined) this.brokenLinks.push({ finding: kept, previous: placed.run.first.previous ?? null });
   }
 

@@ -32,7 +32,7 @@ export class Observers {
         onHash?.(hash);
       }
       if (onRecord === undefined) continue;
-      const { text, canonical } = range.records[index] as PlacedRun["range"]["records"][number];
+      const { text, canonical, findings } = range.records[index] as PlacedRun["range"]["records"][number];
       const waiting = onRecord({
         file: range.file,
         line: range.lines[index] as number,
@@ -40,6 +40,7 @@ export class Observers {
         startsSegment: startsSegment && index === run.start,
         text,
         canonical,
+        findings,
         value: canonical === undefined ? undefined : { event_hash: hash, ...JSON.parse(canonical) },
       });
       if (waiting !== undefined) await waiting;

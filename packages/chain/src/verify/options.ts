@@ -23,7 +23,7 @@ export interface VerifyOptions {
   head?: string;
   /** Event types that must each occur. */
   requireEvents?: readonly string[];
-  /** The writer stores only normalised text, so that any other is an edit, and an error. */
+  /** The writer stores only normalised text, so any other is an error. True if the manifest is that of a store of ours. */
   normalizedOnly?: boolean;
   /** Outside witnesses of the trail from its start, such as checkpoints. */
   anchors?: readonly Anchor[];
@@ -31,6 +31,12 @@ export interface VerifyOptions {
   onHash?: (hash: string) => void;
   /** Gets each record in chain order, before the verdict is known. Reading waits for a returned promise. */
   onRecord?: (seen: SeenRecord) => unknown;
+}
+
+/** Options that are no promise. */
+export interface InternalVerifyOptions extends VerifyOptions {
+  /** Keeps nothing for each record, for a caller that needs only `consistent`. `conforming` then means nothing. */
+  ignoreRepeatedIds?: boolean;
 }
 
 /** Something kept outside a trail that can vouch for its first records. It serves one verification. */
@@ -53,6 +59,8 @@ export interface SeenRecord {
   canonical: string | undefined;
   /** The normalised, protected fields and the stored hash. In a record that does not conform, types may be wrong. */
   value: AuditRecord | undefined;
+  /** Every finding about it, without its place. A `broken-link` learns its cause only in the report. */
+  findings: readonly Finding[];
 }
 
 /** A hash that the caller gave, in the form that records carry. */

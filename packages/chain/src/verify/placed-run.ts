@@ -1,4 +1,5 @@
-import type { Place } from "../range/finding-list.js";
+import type { Finding } from "@audit-record/core";
+import { addFinding, type FindingList } from "../range/finding-list.js";
 import type { Range, Run } from "../range/range.js";
 
 /** A run, with the range that holds its records' details and the number of records before that range. */
@@ -13,8 +14,18 @@ export function placeRuns({ runs, file, lines, hashes, records }: Range, records
   return runs.map((run) => ({ run, range, recordsBefore }));
 }
 
-/** Where a run's first record is. */
-export function placeOf({ run, range, recordsBefore }: PlacedRun): Place {
+/** Adds a finding about a run's first record, and returns the list's own copy if it kept one. */
+export function addAtRun(
+  list: FindingList,
+  found: Finding,
+  { run, range, recordsBefore }: PlacedRun,
+): Finding | undefined {
+  range.records[run.start]?.findings.push(found);
   const record = recordsBefore + run.start + 1;
-  return { file: range.file, line: range.lines[run.start], record, event_id: run.first.eventId };
+  return addFinding(list, found, {
+    file: range.file,
+    line: range.lines[run.start],
+    record,
+    event_id: run.first.eventId,
+  });
 }

@@ -1,7 +1,7 @@
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { compileRules, finding, quote } from "@audit-record/core/internal";
 import { DEFAULT_ALGORITHM } from "../algorithms.js";
-import { checkManifest } from "../manifest.js";
+import { checkManifest, isOwnManifest } from "../manifest.js";
 import { addFinding, emptyFindingList, type FindingList, mergeFindings } from "../range/finding-list.js";
 import { FINGERPRINT_WORDS } from "../range/fingerprint.js";
 import type { Range, RangeSettings } from "../range/range.js";
@@ -10,7 +10,7 @@ import { FingerprintSet } from "./fingerprint-set.js";
 import { LinkOrder } from "./link-order.js";
 import { Linker } from "./linker.js";
 import { Observers } from "./observers.js";
-import { hashOption, type VerifyOptions } from "./options.js";
+import { hashOption, type InternalVerifyOptions } from "./options.js";
 import { type PlacedRun, placeRuns } from "./placed-run.js";
 import { judge, type Report } from "./report.js";
 
@@ -24,8 +24,8 @@ export interface RangeReader {
 }
 
 /** Joins checked ranges into one verdict. */
-export async function verifyRanges(reader: RangeReader, options: VerifyOptions): Promise<Report> {
-  const { extensions, anyOrder = false, allowSegments = false, normalizedOnly = false } = options;
+export async function verifyRanges(reader: RangeReader, options: InternalVerifyOptions): Promise<Report> {
+  const { extensions, anyOrder = false, allowSegments = false } = options;
   const after = hashOption("after", options.after);
   if (after !== undefined && options.anchors?.length) {
     throw new AuditRecordError(
@@ -37,6 +37,7 @@ export async function verifyRanges(reader: RangeReader, options: VerifyOptions):
   compileRules(extensions);
   const manifest = options.manifest === undefined ? undefined : checkManifest(options.manifest);
   const algorithm = manifest?.algorithm ?? DEFAULT_ALGORITHM;
+  const normalizedOnly = options.normalizedOnly ?? isOwnManifest(manifest?.manifest);
   const requireEvents = [...new Set(options.requireEvents)];
 
   const findings = emptyFindingList();
@@ -56,7 +57,7 @@ export async function verifyRanges(reader: RangeReader, options: VerifyOptions):
   let records = 0;
   for await (const range of reader.read(settings)) {
     mergeFindings(findings, range.findings, range.file, records);
-    findRepeatedIds(range, records, ids, findings);
+    if (!options.ignoreRepeatedIds) findRepeatedIds(range, records, ids, findings);
     for (const eventType of range.eventTypes) missingEvents.delete(eventType);
     const runs = placeRuns(range, records);
     if (anyOrder) unordered.push(runs);
@@ -103,6 +104,7 @@ function findRepeatedIds(range: Range, recordsBefore: number, seen: FingerprintS
     if (fingerprints[offset] === 0 || seen.add(fingerprints, offset)) continue;
     ids ??= range.ids.split("\n");
     const found = finding("duplicate-event-id", "An earlier record has the same event_id.", ["event_id"]);
+    range.records[index]?.findings.push(found);
     // A copy: a slice would keep all the range's ids in memory for as long as the finding.
     const event_id = structuredClone(ids[index]);
     addFinding(findings, found, { file, line: lines[index], record: recordsBefore + index + 1, event_id });

@@ -1,0 +1,150 @@
+import { type Batch, FRAME, FRAME_SIZE, type FrameKind, MAX_RECORD_BYTES } from "./batch.js";
+import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, CR, isBlank, LF, OPEN_BRACE, OPEN_BRACKET } from "./bytes.js";
+import { RecordScanner } from "./record-scanner.js";
+
+// Keeps a batch's results small when its records are tiny.
+const MAX_FRAMES = 4096;
+
+type Position = "start" | "objects" | "array-start" | "after-comma" | "after-element" | "after-damage" | "after-array";
+
+/**
+ * Cuts a file into records: JSON Lines, objects one after another, or one array. It works in blocks of a fixed size,
+ * so that its batches do not depend on how the bytes arrive.
+ */
+export class Framer {
+  private buffer: Buffer;
+  private filled = 0;
+  private scanned = 0;
+  private position: Position = "start";
+  private frames: number[] = [];
+  private readonly scanner = new RecordScanner();
+  /** The record being scanned. One that is too long has lost its bytes. */
+  private open: { start: number; tooLong: boolean } | undefined;
+
+  /** @param trustLines - Take a line that looks like a whole record for one, unscanned. It may hold several. */
+  constructor(
+    private readonly blockSize: number,
+    private readonly trustLines = true,
+    private line = 1,
+  ) {
+    this.buffer = Buffer.allocUnsafe(2 * blockSize);
+  }
+
+  *push(chunk: Uint8Array): Generator<Batch> {
+    for (let taken = 0; taken < chunk.length; ) {
+      const piece = chunk.subarray(taken, taken + this.scanned + this.blockSize - this.filled);
+      this.buffer.set(piece, this.filled);
+      this.filled += piece.length;
+      taken += piece.length;
+      if (this.filled - this.scanned < this.blockSize) return;
+      yield* this.scanBlock();
+      if (this.frames.length > 0) yield this.takeBatch();
+      this.keepOpenRecord();
+    }
+  }
+
+  *end(): Generator<Batch> {
+    yield* this.scanBlock();
+    const torn = this.open !== undefined && this.isTorn(this.open.start);
+    if (this.open !== undefined) this.closeRecord(this.filled, torn ? FRAME.torn : FRAME.text);
+    if (["array-start", "after-comma", "after-element"].includes(this.position)) this.addFault(FRAME.unclosedArray);
+    if (this.frames.length > 0) yield this.takeBatch();
+  }
+
+  private *scanBlock(): Generator<Batch> {
+    const block = this.buffer.subarray(0, this.filled);
+    // Remembered, or a file of many records on one line would be searched once for each.
+    let lineFeed = -1;
+    while (this.scanned < block.length) {
+      if (this.frames.length >= MAX_FRAMES * FRAME_SIZE) yield this.takeBatch();
+      const at = this.scanned;
+      if (this.open !== undefined) {
+        const end = this.scanner.scan(block, at, block.length);
+        this.scanned = end === -1 ? block.length : end;
+        if (end !== -1) this.closeRecord(end, FRAME.text);
+        continue;
+      }
+      const byte = block[at] as number;
+      if (byte === OPEN_BRACE && this.position === "objects" && this.trustLines) {
+        if (lineFeed < at) lineFeed = (block.indexOf(LF, at) + 1 || block.length + 1) - 1;
+        const end = block[lineFeed - 1] === CR ? lineFeed - 1 : lineFeed;
+        // In valid JSON, a closing brace, a line feed and an opening brace come together only between records.
+        if (block[lineFeed + 1] === OPEN_BRACE && block[end - 1] === CLOSE_BRACE) {
+          this.frames.push(FRAME.text, at, end, this.line++);
+          this.scanned = lineFeed + 1;
+          continue;
+        }
+      }
+      if (byte === LF) this.line++;
+      if (isBlank(byte) || this.takePunctuation(byte)) this.scanned++;
+      else {
+        this.open = { start: at, tooLong: false };
+        this.scanner.begin(byte, this.position !== "objects");
+      }
+    }
+  }
+
+  /** Follows the array's own syntax, and says whether the byte was part of it rather than the start of a record. */
+  private takePunctuation(byte: number): boolean {
+    const { position } = this;
+    if (position === "objects") return false;
+    if (position === "start" || position === "after-array") {
+      if (position === "after-array") this.addFault(FRAME.afterArray);
+      this.position = byte === OPEN_BRACKET ? "array-start" : "objects";
+      return byte === OPEN_BRACKET;
+    }
+    if (byte !== COMMA && byte !== CLOSE_BRACKET) {
+      if (position === "after-element") this.addFault(FRAME.noComma);
+      return false;
+    }
+    if (position === "after-comma" || (position === "array-start" && byte === COMMA)) this.addFault(FRAME.noElement);
+    this.position = byte === COMMA ? "after-comma" : "after-array";
+    return true;
+  }
+
+  private closeRecord(end: number, kind: FrameKind): void {
+    const { start, tooLong } = this.open as NonNullable<Framer["open"]>;
+    const textEnd = this.trimEnd(start, end);
+    if (tooLong || textEnd - start > MAX_RECORD_BYTES) this.addFault(FRAME.tooLong);
+    else this.frames.push(kind, start, textEnd, this.line);
+    this.line += this.scanner.lineFeeds;
+    this.open = undefined;
+    if (this.position !== "objects") this.position = this.scanner.state === "closed" ? "after-element" : "after-damage";
+  }
+
+  // One line that has its line feed was written whole, however wrong it is.
+  private isTorn(start: number): boolean {
+    if (this.scanner.state === "closed" || this.scanner.state === "damaged") return false;
+    const text = this.buffer.subarray(start, this.trimEnd(start, this.filled));
+    return this.position !== "objects" || this.scanner.lineFeeds === 0 || text.includes(LF);
+  }
+
+  private trimEnd(start: number, end: number): number {
+    let trimmed = end;
+    while (trimmed > start && isBlank(this.buffer[trimmed - 1])) trimmed--;
+    return trimmed;
+  }
+
+  private addFault(kind: FrameKind): void {
+    this.frames.push(kind, 0, 0, this.line);
+  }
+
+  private takeBatch(): Batch {
+    const frames = Float64Array.from(this.frames);
+    this.frames = [];
+    return { bytes: this.buffer.subarray(0, this.filled), frames };
+  }
+
+  /** Moves the unfinished record to the front, and makes room for a block after it. */
+  private keepOpenRecord(): void {
+    const { open } = this;
+    // A block of slack, since blanks after a record do not count.
+    if (open !== undefined && this.filled - open.start > MAX_RECORD_BYTES + this.blockSize) open.tooLong = true;
+    const kept = this.buffer.subarray(open === undefined || open.tooLong ? this.filled : open.start, this.filled);
+    const needed = kept.length + this.blockSize;
+    if (needed > this.buffer.length) this.buffer = Buffer.allocUnsafe(2 * needed);
+    if (kept.buffer !== this.buffer.buffer || kept.byteOffset !== this.buffer.byteOffset) this.buffer.set(kept);
+    this.filled = this.scanned = kept.length;
+    if (open !== undefined) open.start = 0;
+  }
+}

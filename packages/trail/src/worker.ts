@@ -1,0 +1,9 @@
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { RangeBuilder } from "@audit-record/chain/internal";
+import { checkBatch } from "./checking/check-batch.js";
+import type { Batch } from "./framing/batch.js";
+
+const port = parentPort as MessagePort;
+const builder = new RangeBuilder(workerData);
+
+port.on("message", (batch: Batch) => port.postMessage(checkBatch(batch, builder)));
