@@ -1,1 +1,7 @@
-export {};
+export { type CheckpointSource, checkpointAnchor, type TrustOptions } from "./anchor.js";
+export { type CreateCheckpointOptions, type CreateCheckpointResult, createCheckpoint } from "./create-checkpoint.js";
+export { type CreateProofOptions, type CreateProofResult, createProof } from "./create-proof.js";
+export { generateKeyPair, type KeyPair } from "./keys.js";
+export type { SignedText } from "./text.js";
+export type { TrailVerifier } from "./trail-verifier.js";
+export { type VerifyProofOptions, type VerifyProofResult, verifyProof } from "./verify-proof.js";

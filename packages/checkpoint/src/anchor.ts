@@ -1,0 +1,109 @@
+import type { Anchor } from "@audit-record/chain";
+import { AuditRecordError, type Finding } from "@audit-record/core";
+import { finding } from "@audit-record/core/internal";
+import { type Checkpoint, openCheckpoint } from "./checkpoint-note.js";
+import { parseVerifierKeys } from "./keys.js";
+import { FormatError, type SignedText } from "./text.js";
+import { Tree, type TreeHash } from "./tree.js";
+
+/** A checkpoint's text or bytes; with a `file`, the findings about it carry that name. */
+export type CheckpointSource = SignedText | { file: string; text: SignedText };
+
+/** Whom to trust. */
+export interface TrustOptions {
+  /** The trail's verifier key, `name+id+base64`; or several, when the key has been replaced. */
+  key: string | readonly string[];
+}
+
+/**
+ * Holds a trail to checkpoints signed earlier: pass the result in a verifier's `anchors`. The report's `anchored`
+ * is then the size of the largest checkpoint. A shorter or different trail gives `checkpoint-mismatch`; a damaged
+ * note, or one from another key or origin, gives `checkpoint-untrusted`.
+ *
+ * @returns An anchor for one verification. However many checkpoints it holds, it builds one tree.
+ * @throws `AuditRecordError` with the code `invalid-key`.
+ * @example
+ * ```ts
+ * const anchors = [checkpointAnchor([checkpoint], { key: verifierKey })];
+ * const report = await verifyChain(lines, { extensions: [callerGovernance], anchors });
+ * ```
+ */
+export function checkpointAnchor(checkpoints: readonly CheckpointSource[], { key }: TrustOptions): Anchor {
+  const keys = parseVerifierKeys(key);
+  return new TreeAnchor(checkpoints, (text) => openCheckpoint(text, keys));
+}
+
+/** Builds the trail's tree, and compares it with each checkpoint as it reaches that checkpoint's size. */
+export class TreeAnchor implements Anchor {
+  readonly tree = new Tree();
+  /** The checkpoints that could be read. */
+  readonly checkpoints: (Checkpoint & { file: string | undefined })[] = [];
+  readonly #unreadable: Finding[] = [];
+  readonly #roots = new Map<number, TreeHash | undefined>();
+  #finished = false;
+
+  constructor(sources: readonly CheckpointSource[], read: (text: SignedText) => Checkpoint) {
+    if (!Array.isArray(sources)) throw misuse("The checkpoints must be given as an array.");
+    for (const source of sources as readonly CheckpointSource[]) {
+      const { file, text } =
+        typeof source === "string" || source instanceof Uint8Array ? { file: undefined, text: source } : source;
+      try {
+        const checkpoint = read(text);
+        this.checkpoints.push({ ...checkpoint, file });
+        this.#roots.set(checkpoint.size, undefined);
+      } catch (error) {
+        if (!(error instanceof FormatError)) throw error;
+        const message = `The checkpoint cannot be trusted: ${error.message}.`;
+        this.#unreadable.push(inFile(finding("checkpoint-untrusted", message), file));
+      }
+    }
+    this.#noteRoot();
+  }
+
+  get finished(): boolean {
+    return this.#finished;
+  }
+
+  onHash(hash: string): void {
+    this.#refuseReuse();
+    this.tree.append(hash);
+    this.#noteRoot();
+  }
+
+  finish(): { anchored: number; findings: Finding[] } {
+    this.#refuseReuse();
+    this.#finished = true;
+    const findings = [...this.#unreadable];
+    let anchored = 0;
+    for (const { size, root, file } of this.checkpoints) {
+      if (this.#roots.get(size) === root) anchored = Math.max(anchored, size);
+      else findings.push(inFile(finding("checkpoint-mismatch", explainMismatch(size, this.tree.size)), file));
+    }
+    return { anchored, findings };
+  }
+
+  #noteRoot(): void {
+    if (this.#roots.has(this.tree.size)) this.#roots.set(this.tree.size, this.tree.root());
+  }
+
+  // The first trail's roots would vouch for the second.
+  #refuseReuse(): void {
+    if (this.#finished) throw misuse("An anchor serves one verification: call checkpointAnchor again.");
+  }
+}
+
+function explainMismatch(signed: number, found: number): string {
+  if (signed === 0) return "The checkpoint covers no records, but its root hash is not that of an empty trail.";
+  const records = signed === 1 ? "1 record" : `${signed} records`;
+  return found < signed
+    ? `The checkpoint covers ${records}, but the trail has only ${found}: records were removed, or a file is missing.`
+    : `The trail does not begin with the ${records} that the checkpoint covers: it was rewritten, or is another trail.`;
+}
+
+function inFile(found: Finding, file: string | undefined): Finding {
+  return file === undefined ? found : { ...found, file };
+}
+
+function misuse(message: string): AuditRecordError {
+  return new AuditRecordError("invalid-option", message);
+}

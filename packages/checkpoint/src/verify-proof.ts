@@ -1,0 +1,83 @@
+import { checkManifest, hashRecord } from "@audit-record/chain";
+import type { Finding, FindingCode } from "@audit-record/core";
+import { finding } from "@audit-record/core/internal";
+import type { TrustOptions } from "./anchor.js";
+import { openCheckpoint } from "./checkpoint-note.js";
+import { rootFromPath } from "./inclusion.js";
+import { parseVerifierKeys } from "./keys.js";
+import { parseProof } from "./proof-text.js";
+import { decodeUtf8, FormatError, type SignedText } from "./text.js";
+
+/** The options of {@link verifyProof}. */
+export interface VerifyProofOptions extends TrustOptions {
+  /** The JSON text of the trail's manifest. It is needed only if records are not hashed with SHA-256. */
+  manifest?: string;
+}
+
+/** The proven record and its place, or the one reason to refuse the proof. */
+export type VerifyProofResult =
+  | {
+      ok: true;
+      /** The record's canonical form: every protected field, and nothing else. */
+      canonical: string;
+      /** The record's `event_hash`. */
+      hash: string;
+      /** The record's place in the trail, from 1. */
+      record: number;
+      /** How many records the checkpoint covers. */
+      records: number;
+      origin: string;
+    }
+  | { ok: false; finding: Finding };
+
+/**
+ * Checks that a proof's record is among those that the key's holder signed. It needs no access to the trail. It
+ * shows that the record was there, and does not judge whether the record conforms.
+ *
+ * @throws `AuditRecordError` with the code `invalid-key`, `unknown-algorithm` or `unknown-canonical-form`.
+ * @example
+ * ```ts
+ * const result = verifyProof(await readFile("e3.tlog-proof"), { key: verifierKey });
+ * if (result.ok) console.log(JSON.parse(result.canonical).principal_id);
+ * ```
+ */
+export function verifyProof(proof: SignedText, { key, manifest }: VerifyProofOptions): VerifyProofResult {
+  const keys = parseVerifierKeys(key);
+  const declared = manifest === undefined ? undefined : checkManifest(manifest);
+  const invalid = declared?.findings.find(({ severity }) => severity === "error");
+  if (invalid) return { ok: false, finding: invalid };
+
+  const parts = attempt(() => parseProof(proof));
+  if (parts instanceof FormatError) return refuse("malformed", `The proof is damaged: ${parts.message}.`);
+  const checkpoint = attempt(() => openCheckpoint(parts.note, keys));
+  if (checkpoint instanceof FormatError) {
+    return refuse("checkpoint-untrusted", `The proof's checkpoint cannot be trusted: ${checkpoint.message}.`);
+  }
+
+  // Any other spelling could show the reader text that the hash does not cover.
+  const canonical = decodeUtf8(parts.extra);
+  if (canonical === undefined) return refuse("malformed", "The proof's record is not valid UTF-8.");
+  const hashed = hashRecord(canonical, declared && { algorithm: declared.algorithm });
+  if (!hashed.ok) return hashed;
+  if (hashed.canonical !== canonical) return refuse("malformed", "The proof's record is not exactly a canonical form.");
+
+  const { size, root, origin } = checkpoint;
+  if (rootFromPath(hashed.hash, parts.path, { index: parts.index, size }) !== root) {
+    const hint = declared ? "" : " If the trail is not hashed with SHA-256, give its manifest.";
+    return refuse("checkpoint-mismatch", `The proof does not lead from its record to the checkpoint's root.${hint}`);
+  }
+  return { ok: true, canonical, hash: hashed.hash, record: parts.index + 1, records: size, origin };
+}
+
+function attempt<Value>(parse: () => Value): Value | FormatError {
+  try {
+    return parse();
+  } catch (error) {
+    if (error instanceof FormatError) return error;
+    throw error;
+  }
+}
+
+function refuse(code: FindingCode, message: string): VerifyProofResult {
+  return { ok: false, finding: finding(code, message) };
+}

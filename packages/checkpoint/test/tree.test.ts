@@ -1,0 +1,60 @@
+import { expect, test } from "vitest";
+import { PathBuilder, rootFromPath } from "../src/inclusion.js";
+import { Tree } from "../src/tree.js";
+import { flipBit, referencePath, referenceRoot } from "./reference.js";
+
+const LEAVES = Array.from({ length: 105 }, (_, index) => `leaf ${index}`);
+const SIZES = Array.from({ length: 100 }, (_, index) => index + 1);
+
+function treeOf(leaves) {
+  const tree = new Tree();
+  for (const leaf of leaves) tree.append(leaf);
+  return tree;
+}
+
+test("the empty tree's root is the SHA-256 of nothing", () => {
+  expect(Buffer.from(new Tree().root(), "base64").toString("hex")).toBe(
+    "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
+  );
+});
+
+test("a tree keeps one hash for each set bit of its size", () => {
+  const tree = new Tree();
+  for (let size = 1; size <= 5000; size++) {
+    tree.append("leaf");
+    expect(tree.peaks.length).toBe(size.toString(2).replaceAll("0", "").length);
+  }
+});
+
+test.each(SIZES)("size %i: the root and every path are RFC 6962's, and no corrupted path holds", (size) => {
+  const leaves = LEAVES.slice(0, size);
+  const root = referenceRoot(leaves);
+  expect(treeOf(leaves).root()).toBe(root);
+
+  for (const [index, leaf] of leaves.entries()) {
+    const builder = new PathBuilder(treeOf(leaves.slice(0, index)), size);
+    for (const later of LEAVES.slice(index + 1)) builder.append(later);
+    const path = builder.path();
+    expect(path).toEqual(referencePath(index, leaves));
+    expect(rootFromPath(leaf, path, { index, size })).toBe(root);
+
+    const corrupted = [
+      ...path.map((hash, step) =>
+        rootFromPath(leaf, path.with(step, flipBit(hash, (index + step) % 32)), { index, size }),
+      ),
+      ...path.map((_, step) => rootFromPath(leaf, path.toSpliced(step, 1), { index, size })),
+      rootFromPath(leaf, [...path, root], { index, size }),
+      rootFromPath(`${leaf}!`, path, { index, size }),
+      rootFromPath(leaf, path, { index: index + 1, size }),
+      rootFromPath(leaf, path, { index: index + size, size }),
+      index > 0 && rootFromPath(leaf, path, { index: index - 1, size }),
+    ];
+    expect(corrupted).not.toContain(root);
+  }
+});
+
+test("positions past 2^32 are not folded onto small ones", () => {
+  const hash = referenceRoot(["a"]);
+  expect(rootFromPath("b", [hash], { index: 2 ** 40, size: 2 ** 40 + 1 })).toBe(referenceRoot(["a", "b"]));
+  expect(rootFromPath("b", [hash], { index: 2 ** 32 + 1, size: 2 ** 32 + 2 })).toBeUndefined();
+});
