@@ -23,6 +23,7 @@ catalog:
   playwright-core: ^1.66.1
   publint: ^0.3.25
   refa: ^0.12.1
+  string-width: ^8.3.0
   typedoc: ^0.28.20
   zod: ^4.6.7
 
