@@ -6,6 +6,9 @@ settings:
 
 catalogs:
   default:
+    '@eslint-community/regexpp':
+      specifier: ^4.12.1
+      version: 4.12.4
     '@modelcontextprotocol/client':
       specifier: ^2.6.0
       version: 2.6.0
@@ -54,6 +57,9 @@ catalogs:
     publint:
       specifier: ^0.3.25
       version: 0.3.25
+    refa:
+      specifier: ^0.12.1
+      version: 0.12.1
     string-width:
       specifier: ^8.3.0
       version: 8.3.0
@@ -214,6 +220,9 @@ importers:
 
   packages/cli:
     dependencies:
+      '@eslint-community/regexpp':
+        specifier: 'catalog:'
+        version: 4.12.4
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
@@ -226,6 +235,9 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
+      refa:
+        specifier: 'catalog:'
+        version: 0.12.1
       string-width:
         specifier: 'catalog:'
         version: 8.3.0
@@ -354,6 +366,9 @@ importers:
       '@audit-record/registry':
         specifier: workspace:^
         version: link:../registry
+      '@eslint-community/regexpp':
+        specifier: 'catalog:'
+        version: 4.12.4
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
@@ -363,6 +378,9 @@ importers:
       json-schema-to-typescript:
         specifier: 'catalog:'
         version: 16.0.0
+      refa:
+        specifier: 'catalog:'
+        version: 0.12.1
     devDependencies:
       fast-check:
         specifier: 'catalog:'
@@ -490,9 +508,12 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core
-      ajv:
+      '@eslint-community/regexpp':
         specifier: 'catalog:'
-        version: 8.20.0
+        version: 4.12.4
+      refa:
+        specifier: 'catalog:'
+        version: 0.12.1
     devDependencies:
       fast-check:
         specifier: 'catalog:'
@@ -821,6 +842,10 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@eslint-community/regexpp@4.12.4':
+    resolution: {integrity: sha512-1qH3WeISXHFS8P3QI0lntHlMrlfTh1OarxlRbPNDEkSCqoyXC3apBE7MDyRKOL8HpuW48aQtff30wvEFww/4ww==}
+    engines: {node: ^12.0.0 || ^14.0.0 || >=16.0.0}
 
   '@gerrit0/mini-shiki@3.23.0':
     resolution: {integrity: sha512-bEMORlG0cqdjVyCEuU0cDQbORWX+kYCeo0kV1lbxF5bt4r7SID2l9bqsxJEM0zndaxpOUT7riCyIVEuqq/Ynxg==}
@@ -1961,6 +1986,10 @@ packages:
   readable-stream@2.3.8:
     resolution: {integrity: sha512-8p0AUk4XODgIewSi0l8Epjs+EVnWiK7NoDIEGU0HhE7+ZyY8D1IMY7odu5lRrFXGg71L15KG8QrPmum45RTtdA==}
 
+  refa@0.12.1:
+    resolution: {integrity: sha512-J8rn6v4DBb2nnFqkqwy6/NnTYMcgLA+sLr0iIO41qpv0n+ngb7ksag2tMRl0inb1bbO/esUwzW1vbJi7K0sI0g==}
+    engines: {node: ^12.0.0 || ^14.0.0 || >=16.0.0}
+
   require-addon@1.3.0:
     resolution: {integrity: sha512-j8pifaPNZI7ShKY3ihXZwF0qaEjua8zmlqPvDil0a8SBnyRvjCbAiEQuzO0UcoXH1sqU5U/ilXSjYd1W5NYwAA==}
     engines: {bare: '>=1.10.0'}
@@ -2554,6 +2583,8 @@ snapshots:
 
   '@esbuild/win32-x64@0.28.2':
     optional: true
+
+  '@eslint-community/regexpp@4.12.4': {}
 
   '@gerrit0/mini-shiki@3.23.0':
     dependencies:
@@ -3618,6 +3649,10 @@ snapshots:
       safe-buffer: 5.1.2
       string_decoder: 1.1.1
       util-deprecate: 1.0.2
+
+  refa@0.12.1:
+    dependencies:
+      '@eslint-community/regexpp': 4.12.4
 
   require-addon@1.3.0:
     dependencies:

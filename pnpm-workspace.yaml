@@ -5,6 +5,7 @@ packages:
   - scripts
 
 catalog:
+  "@eslint-community/regexpp": ^4.12.1
   "@modelcontextprotocol/client": ^2.6.0
   "@modelcontextprotocol/node": ^2.1.2
   "@modelcontextprotocol/sdk": ^1.32.3

@@ -1,6 +1,7 @@
 // The second stage. The first has run, so an output here may import core, chain and registry.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import { loadRegistry } from "@audit-record/registry";
 import type { Output, Registry } from "./output.js";
 import { extensionPackages, listPackage } from "./outputs/packages.js";
 import { type Plan, plan, readSchemas } from "./plan.js";
@@ -9,9 +10,7 @@ const OUTPUTS: Output<Registry>[] = [extensionPackages, listPackage];
 
 /** Everything that comes from `registry/extensions`. It throws if an entry fails `registry check`. */
 export async function planFromEntries(root: string): Promise<Plan> {
-  const directory = join(root, "registry/extensions");
-  const entries = readdirSync(directory).map((name) => JSON.parse(readFileSync(join(directory, name), "utf8")));
-  const extensions = entries.map((entry) => ({ type: entry["x-registration"].type, entry }));
+  const extensions = await loadRegistry(relative(".", join(root, "registry/extensions")));
   const { version } = JSON.parse(readFileSync(join(root, "packages/core/package.json"), "utf8"));
   return plan(OUTPUTS, { ...readSchemas(root), extensions, version });
 }

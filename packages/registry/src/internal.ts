@@ -1,1 +1,2 @@
-export {};
+export { describeProblem } from "./problem.js";
+export { startingEntry } from "./starting-entry.js";

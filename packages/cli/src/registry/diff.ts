@@ -1,0 +1,21 @@
+import { printable } from "@audit-record/core/internal";
+import { diffRegistries, type RegistryChange } from "@audit-record/registry";
+import { EXIT } from "../exit.js";
+
+export async function runDiff(oldDirectory: string, newDirectory: string, flags: { json?: boolean }): Promise<void> {
+  const changes = await diffRegistries(oldDirectory, newDirectory);
+  const ok = !changes.some(({ breaking }) => breaking);
+  const lines = flags.json ? [JSON.stringify({ ok, changes })] : [...changes.map(describeChange), verdict(ok, changes)];
+  console.log(lines.map(printable).join("\n"));
+  process.exitCode = ok ? EXIT.pass : EXIT.fail;
+}
+
+function describeChange({ breaking, type, pointer, message }: RegistryChange): string {
+  return `${breaking ? "BREAKING" : "harmless"}  ${type}${pointer && ` at ${pointer}`}: ${message}`;
+}
+
+function verdict(ok: boolean, changes: RegistryChange[]): string {
+  if (!ok)
+    return "FAIL  An old trail could stop verifying. Undo each breaking change, or register it under a new type id.";
+  return `PASS  ${changes.length === 0 ? "No changes." : "Records that were valid stay valid."}`;
+}
