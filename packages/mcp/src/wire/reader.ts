@@ -1,0 +1,148 @@
+import { addValue, CONTAINER, type Fields, findMember, type Shape } from "./fields.js";
+import { findStringEnd, findWordEnd, QUOTE, TokenText } from "./tokens.js";
+
+const [TAB, SPACE, COMMA, COLON] = [0x09, 0x20, 0x2c, 0x3a];
+const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+
+type State = "before-value" | "after-value" | "in-string" | "in-word" | "failed";
+
+/**
+ * Reads JSON as it streams by, keeping only the fields of a shape, in constant memory at any size or depth.
+ * It accepts more than JSON does: to miss a message that some server would run is worse than to see one too many.
+ */
+export class MessageReader {
+  readonly #shape: Shape;
+  readonly #onMessage: (fields: Fields, offset: number) => void;
+  readonly #text = new TokenText();
+  #state: State = "before-value";
+  /** The open objects that the shape describes, the message first. */
+  readonly #objects: Shape[] = [];
+  /** How many arrays are open around the message, and how many containers inside a value of no interest. */
+  #batchDepth = 0;
+  #skipDepth = 0;
+  #atKey = false;
+  /** What the shape wants of the value to come. */
+  #member: Shape | undefined;
+  #escaped = false;
+  #fields: Fields = {};
+  #messageOffset = 0;
+
+  /** `onMessage` gets each message as it closes, with the offset in the stream at which it began. */
+  constructor(shape: Shape, onMessage: (fields: Fields, offset: number) => void) {
+    this.#shape = shape;
+    this.#onMessage = onMessage;
+  }
+
+  /** It met something that is no JSON-RPC, and reads no further. */
+  get failed(): boolean {
+    return this.#state === "failed";
+  }
+
+  /** It is inside a message or a batch. */
+  get unfinished(): boolean {
+    return !this.failed && (this.#objects.length > 0 || this.#batchDepth > 0);
+  }
+
+  /** Reads bytes that hold no CR or LF. `offset` is where `bytes` begins in the stream. */
+  read(bytes: Buffer, start: number, end: number, offset: number): void {
+    let at = start;
+    while (at < end && this.#state !== "failed") {
+      if (this.#state === "in-string") at = this.#readString(bytes, at, end);
+      else if (this.#state === "in-word") at = this.#readWord(bytes, at, end);
+      else at = this.#readPunctuation(bytes, at, offset);
+    }
+  }
+
+  /** Reads a CR or LF. */
+  readBreak(): void {
+    if (this.#state === "in-string") this.#state = "failed";
+    else if (this.#state === "in-word") this.#readWord(Buffer.of(SPACE), 0, 1);
+  }
+
+  #readPunctuation(bytes: Buffer, at: number, offset: number): number {
+    const byte = bytes[at] as number;
+    if (byte === SPACE || byte === TAB) return at + 1;
+    if (!this.unfinished && byte !== OPEN_OBJECT && byte !== OPEN_ARRAY) {
+      if (!BYTE_ORDER_MARK.includes(byte)) this.#state = "failed";
+    } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) this.#close(byte);
+    else if (this.#state === "after-value") this.#separate(byte);
+    else if (byte === QUOTE) this.#state = "in-string";
+    else if (this.#atKey) this.#state = "failed";
+    else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) this.#open(byte, offset + at);
+    else {
+      this.#state = findWordEnd(bytes, at, at + 1) > at ? "in-word" : "failed";
+      return at;
+    }
+    return at + 1;
+  }
+
+  #open(byte: number, offset: number): void {
+    const member = this.#member;
+    this.#member = undefined;
+    if (this.#objects.length > 0) {
+      if (member?.field) addValue(this.#fields, member.field, CONTAINER);
+      if (byte === OPEN_OBJECT && member?.members) this.#enter(member);
+      else this.#skipDepth++;
+    } else if (byte === OPEN_ARRAY) this.#batchDepth++;
+    else {
+      this.#fields = {};
+      this.#messageOffset = offset;
+      this.#enter(this.#shape);
+    }
+  }
+
+  #enter(shape: Shape): void {
+    this.#objects.push(shape);
+    this.#atKey = true;
+  }
+
+  #close(byte: number): void {
+    this.#atKey = false;
+    this.#member = undefined;
+    if (this.#skipDepth > 0) this.#skipDepth--;
+    else if (byte !== (this.#objects.length > 0 ? CLOSE_OBJECT : CLOSE_ARRAY)) {
+      this.#state = "failed";
+      return;
+    } else if (!this.#objects.pop()) this.#batchDepth--;
+    else if (this.#objects.length === 0) this.#onMessage(this.#fields, this.#messageOffset);
+    this.#state = this.unfinished ? "after-value" : "before-value";
+  }
+
+  #separate(byte: number): void {
+    // Skipped values have no stack, so in them either separator will do.
+    const skipping = this.#skipDepth > 0;
+    const legal = skipping ? byte === COMMA || byte === COLON : byte === (this.#atKey ? COLON : COMMA);
+    this.#state = legal ? "before-value" : "failed";
+    this.#atKey = byte === COMMA && !skipping && this.#objects.length > 0;
+  }
+
+  #readString(bytes: Buffer, start: number, end: number): number {
+    const stop = findStringEnd(bytes, this.#escaped ? start + 1 : start, end);
+    this.#escaped = stop > end;
+    const field = this.#member?.field;
+    if (stop >= end) {
+      if (this.#atKey || field) this.#text.add(bytes, start, end);
+      return end;
+    }
+    if (field) addValue(this.#fields, field, this.#text.takeString(bytes, start, stop));
+    this.#member = this.#atKey
+      ? findMember(this.#objects.at(-1) as Shape, this.#text.takeString(bytes, start, stop))
+      : undefined;
+    this.#state = "after-value";
+    return stop + 1;
+  }
+
+  #readWord(bytes: Buffer, start: number, end: number): number {
+    const stop = findWordEnd(bytes, start, end);
+    const field = this.#member?.field;
+    if (stop === end) {
+      if (field) this.#text.add(bytes, start, end);
+      return end;
+    }
+    if (field) addValue(this.#fields, field, this.#text.takeWord(bytes, start, stop));
+    this.#member = undefined;
+    this.#state = "after-value";
+    return stop;
+  }
+}
