@@ -27,6 +27,9 @@ catalogs:
     '@modelcontextprotocol/server-filesystem':
       specifier: 2026.8.31
       version: 2026.8.31
+    '@types/cross-spawn':
+      specifier: ^6.0.6
+      version: 6.0.6
     '@types/pg':
       specifier: ^8.23.1
       version: 8.23.1
@@ -36,6 +39,9 @@ catalogs:
     commander:
       specifier: ^14.0.3
       version: 14.0.3
+    cross-spawn:
+      specifier: ^7.0.6
+      version: 7.1.2
     esbuild:
       specifier: ^0.28.2
       version: 0.28.2
@@ -229,6 +235,9 @@ importers:
       commander:
         specifier: 'catalog:'
         version: 14.0.3
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
       fs-native-extensions:
         specifier: 'catalog:'
         version: 1.5.1
@@ -281,6 +290,21 @@ importers:
       '@audit-record/trail':
         specifier: workspace:^
         version: link:../trail
+      '@modelcontextprotocol/client':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/sdk':
+        specifier: 'catalog:'
+        version: 1.32.3(zod@4.6.7)
+      '@modelcontextprotocol/server':
+        specifier: 'catalog:'
+        version: 2.6.0
+      '@modelcontextprotocol/server-everything':
+        specifier: 'catalog:'
+        version: 2026.8.31
+      '@modelcontextprotocol/server-filesystem':
+        specifier: 'catalog:'
+        version: 2026.8.31(zod@4.6.7)
       esbuild:
         specifier: 'catalog:'
         version: 0.28.2
@@ -397,6 +421,9 @@ importers:
       '@audit-record/recorder':
         specifier: workspace:^
         version: link:../recorder
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
     devDependencies:
       '@audit-record/chain':
         specifier: workspace:^
@@ -431,6 +458,9 @@ importers:
       '@modelcontextprotocol/server-filesystem':
         specifier: 'catalog:'
         version: 2026.8.31(zod@4.6.7)
+      '@types/cross-spawn':
+        specifier: 'catalog:'
+        version: 6.0.6
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -1090,6 +1120,9 @@ packages:
 
   '@types/chai@5.2.3':
     resolution: {integrity: sha512-Mw558oeA9fFbv65/y4mHtXDs9bPnFMZAL/jxdPFUpOHHIXX91mcgEHbS5Lahr+pwZFR8A7GQleRWeI6cGFC2UA==}
+
+  '@types/cross-spawn@6.0.6':
+    resolution: {integrity: sha512-fXRhhUkG4H3TQk5dBhQ7m/JDdSNHKwR2BBia62lhwEIq9xGiQKLxd6LymNhn47SjXhsUEPmxi+PKw2OkW4LLjA==}
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
@@ -2812,6 +2845,10 @@ snapshots:
     dependencies:
       '@types/deep-eql': 4.0.2
       assertion-error: 2.0.1
+
+  '@types/cross-spawn@6.0.6':
+    dependencies:
+      '@types/node': 20.19.43
 
   '@types/deep-eql@4.0.2': {}
 

@@ -12,9 +12,11 @@ catalog:
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-everything": 2026.8.31
   "@modelcontextprotocol/server-filesystem": 2026.8.31
+  "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
   ajv: ^8.20.0
   commander: ^14.0.3
+  cross-spawn: ^7.0.6
   esbuild: ^0.28.2
   fast-check: ^4.11.1
   # Exact: 1.6 crashes Node.js 20.

@@ -1,1 +1,1 @@
-export {};
+export { type ProxyOptions, runProxy, type ServerExit } from "./proxy/run.js";
