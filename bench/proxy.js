@@ -1,0 +1,153 @@
+// The round trip of a tool call through the recording proxy, against that through a process that only pipes bytes.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const CLI = fileURLToPath(new URL("../packages/cli/bin/audit-record.js", import.meta.url));
+const EVERYTHING = fileURLToPath(
+  new URL("../packages/mcp/node_modules/@modelcontextprotocol/server-everything/dist/index.js", import.meta.url),
+);
+const BUDGET = 1.5;
+const CALLS_PER_TURN = 250;
+
+const BARE_PIPE = `
+  const server = require("node:child_process").spawn(process.argv[1], process.argv.slice(2));
+  process.stdin.pipe(server.stdin);
+  server.stdout.pipe(process.stdout);`;
+// It does next to nothing, which makes it the hardest case for the ratio.
+const INSTANT_SERVER = `
+  require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    const { id, params } = JSON.parse(line);
+    const result = { content: [{ type: "text", text: params.arguments?.message ?? "" }] };
+    process.stdout.write(JSON.stringify({ jsonrpc: "2.0", id, result }) + "\\n");
+  });`;
+
+/**
+ * @typedef {object} ProxyResult
+ * @property {string} server
+ * @property {number} calls - Timed calls on each side.
+ * @property {number} pipeMicroseconds - The median round trip through the bare pipe.
+ * @property {number} proxyMicroseconds - The median round trip while recording.
+ * @property {number} pipeP99Microseconds
+ * @property {number} proxyP99Microseconds
+ * @property {number} ratio - Of the medians.
+ * @property {boolean} withinBudget
+ */
+
+/**
+ * Times both sides in alternating turns, so that other load on the machine falls on both.
+ * @param {{ calls?: number }} [options]
+ * @returns {Promise<ProxyResult[]>} One result for each server.
+ */
+export async function benchProxy({ calls = 10_000 } = {}) {
+  return [
+    await compare("server-everything", [EVERYTHING, "stdio"], calls),
+    await compare("instant echo server", ["-e", INSTANT_SERVER], calls),
+  ];
+}
+
+/**
+ * @param {string} server
+ * @param {string[]} serverArgs
+ * @param {number} calls
+ * @returns {Promise<ProxyResult>}
+ */
+async function compare(server, serverArgs, calls) {
+  const store = mkdtempSync(join(tmpdir(), "bench-proxy-"));
+  const pipe = await connect(["-e", BARE_PIPE, "--", process.execPath, ...serverArgs]);
+  const proxy = await connect([CLI, "proxy", "--store", store, "--", process.execPath, ...serverArgs]);
+  try {
+    const turns = Math.ceil(calls / CALLS_PER_TURN);
+    const warmUp = Math.ceil(turns / 10);
+    for (let turn = -warmUp; turn < turns; turn++) {
+      for (const side of [pipe, proxy]) await side.takeTurn(turn >= 0);
+    }
+    await Promise.all([pipe.close(), proxy.close()]);
+    checkTrail(store, 2 * (warmUp + turns) * CALLS_PER_TURN + 2);
+    const ratio = quantile(proxy.times, 0.5) / quantile(pipe.times, 0.5);
+    return {
+      server,
+      calls: proxy.times.length,
+      pipeMicroseconds: Math.round(quantile(pipe.times, 0.5)),
+      proxyMicroseconds: Math.round(quantile(proxy.times, 0.5)),
+      pipeP99Microseconds: Math.round(quantile(pipe.times, 0.99)),
+      proxyP99Microseconds: Math.round(quantile(proxy.times, 0.99)),
+      ratio: Number(ratio.toFixed(2)),
+      withinBudget: ratio <= BUDGET,
+    };
+  } finally {
+    rmSync(store, { recursive: true, force: true });
+  }
+}
+
+/**
+ * @param {string[]} args
+ * @returns {Promise<{ times: number[], takeTurn(timed: boolean): Promise<void>, close(): Promise<unknown> }>}
+ */
+async function connect(args) {
+  const child = spawn(process.execPath, args, { stdio: ["pipe", "pipe", "ignore"] });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  /** @type {number[]} */
+  const times = [];
+  let id = 0;
+
+  /** @type {(method: string, params: object) => Promise<void>} */
+  const request = async (method, params) => {
+    child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: ++id, method, params })}\n`);
+    for (;;) {
+      const { value, done } = await lines.next();
+      if (done) throw new Error("The server ended early.");
+      const reply = JSON.parse(value);
+      if (reply.error || reply.result?.isError) throw new Error(`The server refused a call: ${value}`);
+      if (reply.id === id) return;
+    }
+  };
+
+  const clientInfo = { name: "bench", version: "1" };
+  await request("initialize", { protocolVersion: "2025-11-25", capabilities: {}, clientInfo });
+  return {
+    times,
+    async takeTurn(timed) {
+      for (let call = 0; call < CALLS_PER_TURN; call++) {
+        const start = performance.now();
+        await request("tools/call", { name: "echo", arguments: { message: "x".repeat(200) } });
+        if (timed) times.push((performance.now() - start) * 1000);
+      }
+    },
+    close() {
+      child.stdin.end();
+      return once(child, "exit");
+    },
+  };
+}
+
+/**
+ * A fast proxy that recorded less would prove nothing.
+ * @param {string} store
+ * @param {number} expected
+ * @returns {void}
+ */
+function checkTrail(store, expected) {
+  const { stdout } = spawnSync(process.execPath, [CLI, "verify", "--strict", "--json", store], { encoding: "utf8" });
+  const { ok, records } = JSON.parse(stdout);
+  if (!ok || records !== expected) throw new Error(`Expected a sound trail of ${expected} records: ${stdout}`);
+}
+
+/**
+ * @param {number[]} values
+ * @param {number} share
+ * @returns {number}
+ */
+function quantile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const results = await benchProxy();
+  console.table(results);
+  if (!results.every((result) => result.withinBudget)) process.exitCode = 1;
+}
