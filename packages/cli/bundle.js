@@ -4,7 +4,7 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 /** Files that a package finds beside its own modules at run time, by their names in the bundle. */
-const WORKERS = {};
+const WORKERS = { worker: "../trail/dist/worker.js" };
 /** @type {Record<string, string>} */
 const ASSETS = {};
 

@@ -1,3 +1,26 @@
 import type { Command } from "commander";
+import { addTrailOptions, collect, once } from "./trail-options.js";
 
-export function addVerifyCommands(_program: Command): void {}
+export function addVerifyCommands(program: Command): void {
+  const verify = program
+    .command("verify")
+    .description("check that a trail is unaltered and conforms to the contract")
+    .argument("<source...>", "a file, a directory, - for standard input, or a postgres:// URL")
+    .option("--json", "print the report as JSON")
+    .option("--integrity-only", "fail only on broken hashes, links, heads and checkpoints")
+    .option("--strict", "fail on warnings too")
+    .option("--head <hash>", "a hash noted earlier, which must be in the chain", once)
+    .option("--require-event <type>", "an event type that must occur; may repeat", collect);
+  addTrailOptions(verify)
+    .addHelpText("after", "\nExample:\n  audit-record verify 2026-06.jsonl.gz 2026-07.jsonl --manifest manifest.json")
+    .action(async (sources, flags) => (await import("../verify/run.js")).runVerify(sources, flags));
+
+  program
+    .command("hash")
+    .description("print the hash that each record should carry")
+    .argument("<file>", "records in any form that verify reads, or - for standard input; event_hash may be absent")
+    .option("--canonical", "print each record's canonical form instead")
+    .option("--manifest <file>", "use this manifest's hash algorithm", once)
+    .addHelpText("after", "\nExample:\n  audit-record hash record.json --canonical")
+    .action(async (file, flags) => (await import("../verify/hash.js")).runHash(file, flags));
+}

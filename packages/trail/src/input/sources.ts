@@ -26,9 +26,7 @@ const MANIFEST = "manifest.json";
 export async function resolveSources(
   sources: readonly TrailSource[],
 ): Promise<{ inputs: Input[]; manifests: string[] }> {
-  if (!Array.isArray(sources) || sources.length === 0) {
-    throw new AuditRecordError("invalid-option", "Expected a list of one or more sources.");
-  }
+  if (!Array.isArray(sources)) throw new AuditRecordError("invalid-option", "Expected a list of sources.");
   if (sources.indexOf("-") !== sources.lastIndexOf("-")) {
     throw new AuditRecordError("invalid-option", "Standard input (-) can be read only once.");
   }

@@ -1,0 +1,96 @@
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import type { Report } from "@audit-record/chain";
+import type { InternalVerifyOptions } from "@audit-record/chain/internal";
+import type { Extension } from "@audit-record/core";
+import type { Snapshot } from "@audit-record/recorder/internal";
+import { type TrailSource, verifyTrail } from "@audit-record/trail";
+import {
+  agreedManifest,
+  findManifest,
+  type ManifestText,
+  nameManifestFile,
+  resolveSources,
+} from "@audit-record/trail/internal";
+import type { TrailFlags, VerdictFlags } from "./commands/trail-options.js";
+import { loadExtensions } from "./extensions.js";
+import { showProgress } from "./verify/progress.js";
+
+export interface ReadOptions
+  extends Pick<InternalVerifyOptions, "anchors" | "onHash" | "onRecord" | "ignoreRepeatedIds"> {
+  /** Called before the first record, with what the trail is about to be verified against. */
+  onStart?(context: { extensions: readonly Extension[]; manifest: ManifestText | undefined }): unknown;
+  /** Draw progress on standard error, if that is a terminal. Not for a command that prints as it reads. */
+  progress?: boolean;
+}
+
+/** Verifies files and stores as one trail. A store is read as of one moment. */
+export async function readTrail(
+  locations: readonly string[],
+  flags: TrailFlags & VerdictFlags,
+  { onStart, progress: wantsProgress, ...observers }: ReadOptions = {},
+): Promise<Report> {
+  const extensions = await loadExtensions(flags.registry);
+  const snapshots: Snapshot[] = [];
+  const progress = wantsProgress ? showProgress() : undefined;
+  try {
+    const sources: TrailSource[] = [];
+    const manifests: ManifestText[] = [];
+    for (const location of locations) {
+      const store = await snapshotIfStore(location, flags);
+      sources.push(...(store?.snapshot.sources ?? [location]));
+      if (store === undefined) continue;
+      snapshots.push(store.snapshot);
+      if (store.snapshot.manifest !== undefined)
+        manifests.push({ file: store.manifestName, text: store.snapshot.manifest });
+    }
+    const manifest = await chooseManifest(flags.manifest, manifests, sources);
+    await onStart?.({ extensions, manifest });
+
+    const { strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads } = flags;
+    const report = await verifyTrail(sources, {
+      ...{ strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads },
+      ...observers,
+      extensions,
+      manifest: manifest?.text,
+      requireEvents: flags.requireEvent,
+      // A store is ours whatever has become of its manifest.
+      normalizedOnly: snapshots.length > 0 || undefined,
+      onProgress: progress?.update,
+    });
+    return nameManifestFile(report, manifest?.file);
+  } finally {
+    progress?.clear();
+    await Promise.all(snapshots.map((snapshot) => snapshot.close()));
+  }
+}
+
+async function snapshotIfStore(
+  location: string,
+  { chain }: TrailFlags,
+): Promise<{ snapshot: Snapshot; manifestName: string } | undefined> {
+  // A plain file is the common case, and need not wait for the stores' code to load.
+  if (chain === undefined && (location === "-" || isFile(location))) return undefined;
+  const { describeLocation, isDatabase, snapshotStore } = await import("./stores.js");
+  const snapshot = await snapshotStore(location, { chain });
+  const manifestName = isDatabase(location) ? await describeLocation(location) : join(location, "manifest.json");
+  return snapshot && { snapshot, manifestName };
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+async function chooseManifest(
+  given: string | undefined,
+  ofStores: ManifestText[],
+  sources: TrailSource[],
+): Promise<ManifestText | undefined> {
+  if (given !== undefined) return findManifest([given]);
+  const ofDirectories = await findManifest((await resolveSources(sources)).manifests);
+  return agreedManifest(ofDirectories === undefined ? ofStores : [...ofStores, ofDirectories]);
+}
