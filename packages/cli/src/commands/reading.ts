@@ -1,3 +1,47 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { addTrailOptions, collect, once } from "./trail-options.js";
 
-export function addReadingCommands(_program: Command): void {}
+const OUTCOMES = ["allowed", "denied", "deferred", "error"];
+const FILTER_HELP = `
+A filter may repeat, and then matches any of its values. A time is a date, meaning that whole day in UTC, or a date and
+time with Z or an offset. The whole trail is verified whatever the filters; if it fails, the exit status is 1.`;
+
+export function addReadingCommands(program: Command): void {
+  const show = program
+    .command("show")
+    .description("print a trail as a table, verifying it on the way")
+    .option("--field <name>", "add a column for an extension's field, such as purpose_declared; may repeat", collect)
+    .option("--wide", "show long values whole");
+  addReadingOptions(show)
+    .addHelpText("after", "\nExample:\n  audit-record show ./trail --outcome denied --since 2026-06-01")
+    .action(async (sources, flags) => (await import("../reading/show.js")).show(sources, flags));
+
+  const exporting = program
+    .command("export")
+    .description("print a trail as JSON Lines or CSV, verifying it on the way")
+    .addOption(
+      new Option("--format <format>", "only jsonl can be verified again").choices(["jsonl", "csv"]).default("jsonl"),
+    )
+    .option("--manifest-out <file>", "also write the trail's manifest to this file", once);
+  addReadingOptions(exporting)
+    .addHelpText("after", "\nExample:\n  audit-record export ./trail --manifest-out manifest.json > trail.jsonl")
+    .action(async (sources, flags) => (await import("../reading/export.js")).exportTrail(sources, flags));
+}
+
+function addReadingOptions(command: Command): Command {
+  command
+    .argument("<source...>", "a file, a directory, - for standard input, or a postgres:// URL")
+    .option("--principal <id>", "only records of this principal", collect)
+    .option("--tool <name>", "only records of this tool", collect)
+    .option("--outcome <outcome>", `only records with this outcome: ${OUTCOMES.join(", ")}`, collectOutcome)
+    .option("--event-type <type>", "only records of this event type", collect)
+    .option("--since <time>", "only records at or after this time", once)
+    .option("--until <time>", "only records at or before this time", once)
+    .option("--integrity-only", "fail only on broken hashes and links");
+  return addTrailOptions(command).addHelpText("after", FILTER_HELP);
+}
+
+function collectOutcome(value: string, earlier?: string[]): string[] {
+  if (!OUTCOMES.includes(value)) throw new InvalidArgumentError(`Expected one of ${OUTCOMES.join(", ")}.`);
+  return collect(value, earlier);
+}

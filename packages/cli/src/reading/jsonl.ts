@@ -1,0 +1,61 @@
+import type { SeenRecord } from "@audit-record/chain";
+import type { Finding } from "@audit-record/core";
+import { isObject, printable } from "@audit-record/core/internal";
+import type { RecordFormat } from "./format.js";
+
+// An object that is never closed, with no newline after it.
+const TORN = '{"unreadable":"the original ends here, in the middle of a record or an array"';
+
+/**
+ * One record a line, as stored. Damage is carried over as damage, so that exporting never makes a broken trail pass.
+ *
+ * @param forTerminal - Also writes invisible characters as JSON escapes, which changes no record's hash.
+ */
+export function jsonlFormat(forTerminal: boolean): RecordFormat {
+  let torn = false;
+  return {
+    add(seen) {
+      // Only a file's last record can be torn, and here another follows it.
+      const before = torn ? `${TORN}\n` : "";
+      torn = seen.findings.some(({ code }) => code === "torn-tail");
+      if (torn) return before;
+      const line = lineOf(seen);
+      return `${before}${forTerminal ? printable(line.replaceAll("\t", " ")) : line}\n`;
+    },
+    end({ findings }) {
+      const ofFiles = findings.filter(({ record }) => record === undefined);
+      const damage = ofFiles.filter(({ code }) => code === "malformed").map((each) => `${standIn(each)}\n`);
+      return damage.join("") + (torn || ofFiles.some(({ code }) => code === "torn-tail") ? TORN : "");
+    },
+  };
+}
+
+function lineOf(seen: SeenRecord): string {
+  const { text, canonical } = seen;
+  if (text === undefined) return standIn(seen);
+  const oneLine = !/[\r\n]/.test(text);
+  if (canonical !== undefined || isJsonObject(text)) {
+    // In valid JSON, a line break and the blanks around it are outside every string.
+    return oneLine
+      ? text
+      : text
+          .split(/[\r\n]+/)
+          .map((part) => part.trim())
+          .join("");
+  }
+  // Other text could run on into the next record, or pass for the start of an array.
+  return oneLine && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen, text);
+}
+
+/** A JSON string: never a record, and never more than one line. */
+function standIn({ file, line }: Pick<Finding, "file" | "line">, text?: string): string {
+  return JSON.stringify(`unreadable: ${file}, line ${line}${text === undefined ? "" : `: ${text}`}`);
+}
+
+function isJsonObject(text: string): boolean {
+  try {
+    return isObject(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,91 @@
+import { randomUUID } from "node:crypto";
+import { constants, fstatSync, type Stats } from "node:fs";
+import { access, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { getSystemErrorMap } from "node:util";
+import { messageOf } from "@audit-record/core/internal";
+
+// `--html *.jsonl` names a trail's first file as the output, and no input is there to compare it with.
+const EVIDENCE = /^\s*(?:PRIVATE\+KEY\+|[{[].*"(?:event_hash|event_id|previous_hash)")/s;
+const GZIP = 0x1f8b;
+const SNIFFED_BYTES = 65_536;
+
+/** Refuses, before any work is done, an output that cannot be written, or that would harm a trail or a key. */
+export async function checkOutputFile(
+  flag: string,
+  file: string,
+  inputs: readonly (string | undefined)[],
+): Promise<void> {
+  if (file === "-" || file === "") throw new Error(`${flag} needs the name of a file.`);
+  const refuse = (reason: string): never => {
+    throw new Error(`${flag} ${file} ${reason}. Choose another name.`);
+  };
+  const existing = await statIfAny(file);
+  if (existing?.isDirectory()) refuse("is a directory");
+  if (existing && !existing.isFile()) return;
+
+  const target = existing ? await realpath(file) : file;
+  const parent = await statIfAny(dirname(target));
+  for (const input of inputs) {
+    if (input === undefined) continue;
+    const stats = input === "-" ? fstatSync(0) : await statIfAny(input);
+    if (isSame(stats, existing)) refuse("is one of the inputs");
+    if (!stats?.isDirectory()) continue;
+    if (isSame(stats, parent) && !basename(target).startsWith("."))
+      refuse(`is in ${input}, and would be read as part of it`);
+    for (const name of existing ? await readdir(input) : []) {
+      if (!name.startsWith(".") && isSame(await statIfAny(join(input, name)), existing)) refuse("is one of the inputs");
+    }
+  }
+  try {
+    await access(dirname(target), constants.W_OK);
+    if (!existing || !(await holdsEvidence(target))) return;
+  } catch (error) {
+    throw unwritable(file, error);
+  }
+  refuse("seems to hold records or a private key, which are never overwritten");
+}
+
+/** Writes a file whole or not at all, so that a failure leaves the old one as it was. */
+export async function writeOutputFile(file: string, text: string): Promise<void> {
+  let temporary: string | undefined;
+  try {
+    const existing = await statIfAny(file);
+    if (existing && !existing.isFile()) return await writeFile(file, text);
+    const target = existing ? await realpath(file) : file;
+    temporary = join(dirname(target), `.${randomUUID()}.tmp`);
+    await writeFile(temporary, text, { flag: "wx", flush: true, mode: existing ? existing.mode & 0o777 : 0o666 });
+    await rename(temporary, target);
+  } catch (error) {
+    if (temporary !== undefined) await rm(temporary, { force: true });
+    throw unwritable(file, error);
+  }
+}
+
+/** A failure to write, worded with the name that the user gave. */
+export function unwritable(file: string, cause: unknown): Error {
+  const { errno } = cause as NodeJS.ErrnoException;
+  const reason = (errno && getSystemErrorMap().get(errno)?.[1]) || messageOf(cause);
+  return new Error(`Cannot write ${file}: ${reason}.`, { cause });
+}
+
+/** A file's status, or `undefined` if there is none to be had. */
+export function statIfAny(file: string): Promise<Stats | undefined> {
+  return stat(file).catch(() => undefined);
+}
+
+/** Whether two names lead to one file. */
+export function isSame(a: Stats | undefined, b: Stats | undefined): boolean {
+  return a !== undefined && b !== undefined && a.dev === b.dev && a.ino === b.ino;
+}
+
+async function holdsEvidence(file: string): Promise<boolean> {
+  const handle = await open(file);
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(SNIFFED_BYTES));
+    const encoding = buffer.readUInt16LE() === 0xfeff ? "utf16le" : "utf8";
+    return buffer.readUInt16BE() === GZIP || EVIDENCE.test(buffer.toString(encoding, 0, bytesRead));
+  } finally {
+    await handle.close();
+  }
+}

@@ -1,0 +1,35 @@
+import type { Extension } from "@audit-record/core";
+import { quote } from "@audit-record/core/internal";
+import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import { type FilterFlags, RecordFilter } from "./filter.js";
+import { printRecords } from "./print-records.js";
+import { tableFormat } from "./table.js";
+
+/** The options of `show`. */
+export interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
+  field?: string[];
+  wide?: boolean;
+}
+
+/** Prints a trail as a table. */
+export async function show(sources: string[], flags: ShowFlags): Promise<void> {
+  const { field = [], wide = false } = flags;
+  await printRecords(sources, flags, {
+    filter: new RecordFilter(flags),
+    start: ({ extensions }) => tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide }),
+  });
+}
+
+/** `type.name`, or a name that exactly one known extension has. */
+function resolveField(given: string, extensions: readonly Extension[]): [type: string, name: string] {
+  const dot = given.indexOf(".");
+  if (dot > 0) return [given.slice(0, dot), given.slice(dot + 1)];
+  const owners = extensions.filter(({ entry }) => Object.hasOwn(entry.properties, given)).map(({ type }) => type);
+  if (owners.length === 1) return [owners[0] as string, given];
+  const known = extensions.flatMap(({ entry }) => Object.keys(entry.properties));
+  const cause =
+    owners.length > 1
+      ? `is in ${owners.join(" and ")}: write it as ${owners[0]}.${given}`
+      : `is in no known extension. Write TYPE.NAME, or one of: ${known.join(", ")}`;
+  throw new Error(`--field ${quote(given)} ${cause}.`);
+}
