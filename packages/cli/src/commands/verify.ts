@@ -10,7 +10,10 @@ export function addVerifyCommands(program: Command): void {
     .option("--integrity-only", "fail only on broken hashes, links, heads and checkpoints")
     .option("--strict", "fail on warnings too")
     .option("--head <hash>", "a hash noted earlier, which must be in the chain", once)
-    .option("--require-event <type>", "an event type that must occur; may repeat", collect);
+    .option("--checkpoint <file>", "a signed checkpoint that the trail must begin with; may repeat", collect)
+    .option("--key <verifier-key>", "the key that signed the checkpoints, name+id+base64; may repeat", collect)
+    .option("--require-event <type>", "an event type that must occur; may repeat", collect)
+    .option("--html <file>", "also write the report as one self-contained page", once);
   addTrailOptions(verify)
     .addHelpText("after", "\nExample:\n  audit-record verify 2026-06.jsonl.gz 2026-07.jsonl --manifest manifest.json")
     .action(async (sources, flags) => (await import("../verify/run.js")).runVerify(sources, flags));

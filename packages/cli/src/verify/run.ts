@@ -6,10 +6,24 @@ import { formatReport } from "./text-report.js";
 
 export interface VerifyFlags extends TrailFlags, VerdictFlags {
   json?: boolean;
+  checkpoint?: string[];
+  key?: string[];
+  html?: string;
 }
 
 export async function runVerify(sources: string[], flags: VerifyFlags): Promise<void> {
-  const report = await readTrail(sources, flags, { progress: true });
+  // Both are loaded only when asked for, to keep a plain run's start-up short.
+  const anchors =
+    flags.checkpoint === undefined && flags.key === undefined
+      ? undefined
+      : await (await import("../checkpoint/anchors.js")).readAnchors(sources, flags);
+  const page =
+    flags.html === undefined
+      ? undefined
+      : await (await import("../html/report-file.js")).startReportFile(flags.html, sources, flags);
+
+  const report = await readTrail(sources, flags, { anchors, onRecord: page?.onRecord, progress: true });
   process.exitCode = report.ok ? EXIT.pass : EXIT.fail;
   await print(flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatReport(report, flags));
+  await page?.write(report);
 }

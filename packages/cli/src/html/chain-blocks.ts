@@ -1,0 +1,56 @@
+import type { Report } from "@audit-record/chain";
+import type { Finding } from "@audit-record/core";
+import { breaksChain } from "../reading/breaks-chain.js";
+import type { Span, Summary } from "./summary.js";
+
+/** Consecutive records that the picture draws as one. */
+export interface Block extends Span {
+  /** `unlisted`: past the last finding listed of a kind that has more, so it may be broken too. */
+  state: "anchored" | "linked" | "broken" | "unlisted";
+  segmentStarts: number;
+  /** Its first finding that breaks the chain, and its first other error or warning. */
+  breakAt?: Finding;
+  flawAt?: Finding;
+}
+
+/** What the picture shows of each part of the chain. */
+export function chainBlocks(report: Report, summary: Summary): Block[] {
+  const spans = anchoredSpans(report, summary);
+  const blocks = summary.segmentStarts.map((segmentStarts, index): Block => {
+    const start = index * summary.blockSize;
+    const end = Math.min(start + summary.blockSize, summary.records);
+    const anchored = spans.some((span) => span.start <= start && end <= span.end);
+    return { start, end, segmentStarts, state: anchored ? "anchored" : "linked" };
+  });
+
+  for (const finding of report.findings) {
+    const position = summary.neighbourhoodOf(finding)?.position;
+    const block = position === undefined ? undefined : blocks[Math.floor(position / summary.blockSize)];
+    if (block === undefined || finding.severity === "note") continue;
+    if (breaksChain(finding)) block.breakAt ??= finding;
+    else block.flawAt ??= finding;
+  }
+  const listedUpTo = lastFullyListed(report, summary);
+  for (const block of blocks) {
+    if (block.breakAt) block.state = "broken";
+    else if (block.end > listedUpTo) block.state = "unlisted";
+  }
+  return blocks;
+}
+
+/** The records that are vouched for: a checkpoint's from the start, and a head's from the start of its segment. */
+export function anchoredSpans({ anchored }: Report, { headSpan }: Summary): Span[] {
+  if (anchored === 0) return [];
+  if (headSpan === undefined || anchored >= headSpan.end) return [{ start: 0, end: anchored }];
+  const leading = anchored - (headSpan.end - headSpan.start);
+  return leading > 0 ? [{ start: 0, end: leading }, headSpan] : [headSpan];
+}
+
+function lastFullyListed({ findings, counts }: Report, summary: Summary): number {
+  const ends = Object.entries(counts).map(([code, count]) => {
+    const listed = findings.filter((finding) => finding.code === code && breaksChain(finding));
+    const positions = listed.flatMap((finding) => summary.neighbourhoodOf(finding)?.position ?? []);
+    return positions.length > 0 && listed.length < count ? Math.max(...positions) + 1 : Infinity;
+  });
+  return Math.min(...ends);
+}

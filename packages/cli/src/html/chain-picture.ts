@@ -1,0 +1,99 @@
+import type { Report } from "@audit-record/chain";
+import { anchoredSpans, type Block, chainBlocks } from "./chain-blocks.js";
+import { EXPLANATIONS } from "./explanations.js";
+import { findingId } from "./findings.js";
+import { type Content, count, html, type Markup } from "./markup.js";
+import type { Span, Summary } from "./summary.js";
+
+const WIDTH = 900;
+const MAX_STEP = 75;
+const TOP = 34;
+const HEIGHT = 26;
+const LEGEND = {
+  anchored: "intact and anchored",
+  linked: "linked, not anchored",
+  broken: "break",
+  unlisted: "may hold more breaks than are listed",
+  flaw: "other error or warning",
+  start: "a segment begins",
+};
+
+/** The chain as a row of blocks, with its segments, its breaks and its anchored part. */
+export function chainSection(report: Report, summary: Summary): Markup {
+  const blocks = chainBlocks(report, summary);
+  if (blocks.length === 0)
+    return html`<section id="chain"><h2>The chain</h2><p>There are no records to draw.</p></section>`;
+  const step = Math.min(MAX_STEP, WIDTH / blocks.length);
+  const gap = Math.max(4, step * 0.2);
+  const xOf = (position: number): number => {
+    const index = Math.min(Math.floor(position / summary.blockSize), blocks.length - 1);
+    const { start, end } = blocks[index] as Block;
+    return step * index + ((position - start) / (end - start)) * (step - gap);
+  };
+
+  const present: Record<string, boolean> = {
+    ...Object.fromEntries(blocks.map(({ state }) => [state, true])),
+    flaw: blocks.some(({ flawAt }) => flawAt),
+    start: true,
+  };
+  const legend = Object.entries(LEGEND).map(
+    ([name, meaning]) => present[name] === true && html`<li><span class="key ${name}"></span>${meaning}</li>`,
+  );
+  const scale =
+    summary.blockSize === 1 ? "Each block is one record" : `Each block is up to ${count(summary.blockSize)} records`;
+  const picture = [
+    blocks.map((block, index) => drawBlock(block, step * index, step - gap, index > 0 ? gap : 0)),
+    anchoredSpans(report, summary).map((span, index) => drawBracket(span, xOf, index === 0 && report.anchored)),
+    drawScale(blocks, step, gap),
+  ];
+  return html`<section id="chain"><h2>The chain</h2>
+<p class="aside">Every record holds a fingerprint (hash) of itself and of the one before, so a change breaks the chain. Records are anchored when a signed checkpoint or a noted fingerprint, kept elsewhere, matches them. ${scale}, oldest first.</p>
+<svg viewBox="0 0 ${WIDTH} 90" role="img" aria-label="The chain of ${count(summary.records, "record")}">${picture}</svg>
+<ul class="legend">${legend}</ul></section>`;
+}
+
+function drawBlock(block: Block, x: number, width: number, gapBefore: number): Markup {
+  const { start, end, state, segmentStarts, breakAt, flawAt } = block;
+  const found = breakAt ?? flawAt;
+  const title = [
+    end - start === 1 ? `Record ${count(end)}` : `Records ${count(start + 1)} to ${count(end)}`,
+    found ? EXPLANATIONS[found.code][0] : LEGEND[state],
+    segmentStarts > 0 ? `${count(segmentStarts, "segment")} begun` : [],
+  ].flat();
+  const middle = x + width / 2;
+  const shape = html`<g class="block"><title>${title.join(" · ")}</title>${[
+    gapBefore > 0 && segmentStarts === 0 && html`<path class="link" d="M${x} ${TOP + HEIGHT / 2}h${-gapBefore}"/>`,
+    html`<rect class="${state}" x="${x}" y="${TOP}" width="${width}" height="${HEIGHT}" rx="3"/>`,
+    segmentStarts > 0 && html`<rect class="start" x="${x - 3}" y="${TOP - 6}" width="3" height="${HEIGHT + 12}"/>`,
+    breakAt && html`<path class="cross" d="M${middle - 4} ${TOP - 14}l8 8m0 -8l-8 8"/>`,
+    flawAt && html`<rect class="flaw" x="${x}" y="${TOP + HEIGHT + 3}" width="${width}" height="5"/>`,
+  ]}</g>`;
+  return found ? html`<a href="#${findingId(found.code)}">${shape}</a>` : shape;
+}
+
+function drawBracket({ start, end }: Span, xOf: (position: number) => number, total: number | false): Markup {
+  const left = xOf(start);
+  // A span that ends with a block stops at that block's edge, not at the next one's.
+  const right = Math.max(left + 2, xOf(end - 0.001));
+  const label =
+    total !== false &&
+    html`<text class="anchored" x="${Math.min(left, WIDTH - 190)}" y="13">${count(total, "record")} anchored</text>`;
+  return html`<path class="bracket" d="M${left} ${TOP - 8}v-6H${right}v6"/>${label}`;
+}
+
+function drawScale(blocks: Block[], step: number, gap: number): Content {
+  const y = TOP + HEIGHT + 24;
+  if (blocks[0]?.end === 1 && step >= 24) {
+    return blocks.map(
+      ({ end }, index) => html`<text x="${step * (index + 0.5) - gap / 2}" y="${y}" text-anchor="middle">${end}</text>`,
+    );
+  }
+  const marks = blocks.map(({ start }, index) => {
+    const marked = index % 8 === 0 && step * (blocks.length - index) > 130;
+    return marked && html`<text x="${step * index}" y="${y}">${count(start + 1)}</text>`;
+  });
+  return [
+    marks,
+    html`<text x="${step * blocks.length - gap}" y="${y}" text-anchor="end">${count(blocks.at(-1)?.end ?? 0)}</text>`,
+  ];
+}

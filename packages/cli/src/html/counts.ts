@@ -1,0 +1,49 @@
+import { type Content, count, html, type Markup, recordText } from "./markup.js";
+import { noOutcomes, OUTCOME_NAMES, OUTCOMES, type OutcomeCounts, totalOf } from "./outcomes.js";
+import type { Summary } from "./summary.js";
+import type { Tally } from "./tally.js";
+
+const ROWS = 15;
+
+/** Records by principal, tool, outcome and event type. */
+export function countsSection({ principals, tools, eventTypes, outcomes }: Summary): Markup {
+  const most = Math.max(...Object.values(outcomes));
+  const outcomeRows = OUTCOME_NAMES.filter((name) => name !== "other" || outcomes.other > 0).map((name) =>
+    row(html`${name} <span class="aside">${OUTCOMES[name]}</span>`, { ...noOutcomes(), [name]: outcomes[name] }, most),
+  );
+  return html`<section id="counts"><h2>Who did what</h2><div class="columns">
+${tallyTable("by-principal", "Principal (who acted)", principals)}
+${tallyTable("by-tool", "Tool", tools)}
+${table("by-outcome", "Outcome", outcomeRows)}
+${tallyTable("by-event-type", "Kind of event", eventTypes)}
+</div></section>`;
+}
+
+function tallyTable(id: string, heading: string, tally: Tally): Markup {
+  const top = tally.top(ROWS);
+  const totals = top.map(({ outcomes }) => totalOf(outcomes));
+  const rows = top.map(({ label, outcomes }) => row(recordText(label, 100), outcomes, totals[0] ?? 0));
+  const rest = tally.total - totals.reduce((sum, total) => sum + total, 0);
+  if (rest > 0) {
+    const others = tally.shortfall > 0 ? "all others" : count(tally.size - top.length, "other");
+    rows.push(html`<tr><td><i>${others}</i></td><td class="number">${count(rest)}</td><td></td></tr>`);
+  }
+  const caveat =
+    tally.shortfall > 0 &&
+    html`<p class="aside">There are more than ${count(tally.capacity)} different values, so a count may be too low by up to ${count(tally.shortfall)}.</p>`;
+  return table(id, heading, rows, caveat);
+}
+
+function table(id: string, heading: string, rows: Markup[], caveat?: Content): Markup {
+  return html`<div id="${id}"><table class="tally"><thead><tr><th>${heading}</th><th class="number">Records</th><td></td></tr></thead><tbody>${rows}</tbody></table>${caveat}</div>`;
+}
+
+function row(label: Markup, outcomes: OutcomeCounts, most: number): Markup {
+  let end = 0;
+  const parts = OUTCOME_NAMES.filter((name) => outcomes[name] > 0).map((name) => {
+    const width = Math.max(1, (96 * outcomes[name]) / most);
+    end += width;
+    return html`<rect class="${name}" x="${end - width}" width="${width}" height="10"><title>${count(outcomes[name])} ${name}</title></rect>`;
+  });
+  return html`<tr><td>${label}</td><td class="number">${count(totalOf(outcomes))}</td><td><svg viewBox="0 0 100 10" aria-hidden="true">${parts}</svg></td></tr>`;
+}

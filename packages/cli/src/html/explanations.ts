@@ -1,0 +1,92 @@
+import type { FindingCode } from "@audit-record/core";
+
+/** Each kind of finding, for a reader who has never met the record format: a heading, and what it may mean. */
+export const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: string]> = {
+  malformed: ["A record cannot be read", "The text at this place is not a record. The file was damaged or edited."],
+  "duplicate-key": ["A record states one field twice", "Two programs could read two different records from it."],
+  "incomplete-record": ["A record lacks a required field", "Without it, the record's fingerprint cannot be checked."],
+  "no-canonical-form": ["A record cannot be fingerprinted", "It holds a kind of value that the format forbids."],
+  "torn-tail": ["A file ends in the middle of a record", "A write or a copy was interrupted, or the file was cut."],
+  "hash-mismatch": [
+    "A record does not match its fingerprint",
+    "It was changed after it was written, or its writer computed the fingerprint wrongly.",
+  ],
+  "broken-link": [
+    "A record does not follow the one before it",
+    "Records were removed, added, reordered or replaced here, or two writers wrote at once.",
+  ],
+  "missing-start": [
+    "The beginning is missing",
+    "The first record here refers to an earlier one that was not supplied.",
+  ],
+  "chain-restart": [
+    "The chain starts again",
+    "Nothing ties this record to those before it. A planned restart and planted records look the same.",
+  ],
+  "empty-trail": ["There are no records", "Nothing was ever recorded, or the trail was wiped."],
+  "head-not-found": [
+    "A fingerprint noted earlier is missing",
+    "The trail was cut short or rewritten since, or the fingerprint is from another trail.",
+  ],
+  "checkpoint-mismatch": [
+    "The trail is not the one that was signed",
+    "It was cut short or rewritten after the checkpoint was made, or the checkpoint is for another trail.",
+  ],
+  "checkpoint-untrusted": [
+    "A checkpoint cannot be trusted",
+    "It is damaged or forged, or was signed with another key than the one given.",
+  ],
+  "invalid-core": [
+    "A basic field has an invalid value",
+    "The program that wrote the record did not follow the format.",
+  ],
+  "unregistered-extension": [
+    "A record holds an unknown kind of detail",
+    "The detail is covered by the fingerprint, but this check has no rules to judge it by.",
+  ],
+  "invalid-extension": [
+    "A record's details break their rules",
+    "A required detail is missing, or has a value that is not allowed.",
+  ],
+  "outcome-conflict": [
+    "A record contradicts itself",
+    "Its outcome does not agree with the decision given in its details.",
+  ],
+  "duplicate-event-id": [
+    "Two records have the same identifier",
+    "An event was recorded twice, or the identifier was used again.",
+  ],
+  "invalid-manifest": [
+    "The manifest is not valid",
+    "The keeper's statement of how the trail is stored and checked is incomplete or not allowed.",
+  ],
+  "missing-event": ["A required kind of event never occurs", "The check was told to expect it, and no record has it."],
+  "not-normalized": [
+    "Text is not stored in its standard spelling",
+    "Outer spaces and the encoding of accents are not covered by the fingerprint, so they may have been changed.",
+  ],
+  "unregistered-field": [
+    "A record has an unlisted detail",
+    "It is covered by the fingerprint, but has no agreed meaning.",
+  ],
+  "unregistered-event-type": [
+    "A record has an unlisted kind of event",
+    "It is covered by the fingerprint, but has no agreed meaning.",
+  ],
+  "unresolvable-ref": [
+    "The manifest's checking program cannot be located",
+    "It is named by a path that an outsider cannot follow.",
+  ],
+  "recorded-gap": [
+    "The recorder says that it lost events",
+    "Something happened around this point that is not in the trail.",
+  ],
+  "unprotected-field": [
+    "A record has a field outside its fingerprint",
+    "Anyone could have changed that field unnoticed. This report does not use it.",
+  ],
+  "clock-backwards": [
+    "A record is dated before the one it follows",
+    "This is usual when a clock is corrected, or several programs write to one trail.",
+  ],
+};

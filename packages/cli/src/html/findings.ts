@@ -1,0 +1,75 @@
+import type { Report } from "@audit-record/chain";
+import type { Finding, FindingCode } from "@audit-record/core";
+import { breaksChain } from "../reading/breaks-chain.js";
+import { clip } from "../reading/display.js";
+import { EXPLANATIONS } from "./explanations.js";
+import { type Content, count, html, type Markup, recordText } from "./markup.js";
+import type { Excerpt, Summary } from "./summary.js";
+
+// With every other part bounded by its row count, this keeps the page under 2 MB whatever the records hold.
+const BYTES_FOR_FINDINGS = 1_400_000;
+const SHOWN_UNFOLDED = { error: 5, warning: 2, note: 1 };
+const HEADINGS = ["Record", "Time (UTC)", "Principal", "Tool", "Outcome", "Event id"];
+
+/** The findings by kind, the gravest first, each among its neighbouring records. */
+export function findingsSection({ findings, counts }: Report, summary: Summary): Markup {
+  const kinds = Object.keys(counts).map((code) => findings.filter((finding) => finding.code === code));
+  const sections = kinds
+    .sort(([a], [b]) => gravity(b as Finding) - gravity(a as Finding))
+    .map((listed) => kindSection(listed, counts, summary, BYTES_FOR_FINDINGS / kinds.length));
+  const body = sections.length > 0 ? sections : html`<p>None.</p>`;
+  return html`<section id="findings"><h2>Findings</h2>${body}</section>`;
+}
+
+/** The id of the part of the page about one kind of finding. */
+export function findingId(code: FindingCode): string {
+  return `finding-${code}`;
+}
+
+function gravity(finding: Finding): number {
+  return ["note", "warning", "error"].indexOf(finding.severity) + Number(breaksChain(finding));
+}
+
+function kindSection(listed: Finding[], counts: Report["counts"], summary: Summary, bytes: number): Markup {
+  const { code, severity, requirement } = listed[0] as Finding;
+  const [heading, meaning] = EXPLANATIONS[code];
+  const total = counts[code] ?? listed.length;
+  let left = bytes;
+  const items = listed
+    .map((finding) => findingItem(finding, summary))
+    .filter(({ source }) => {
+      left -= Buffer.byteLength(source);
+      return left >= 0;
+    });
+  const folded = items.slice(SHOWN_UNFOLDED[severity]);
+  return html`<div class="kind is-${severity}" id="${findingId(code)}">
+<h3>${heading} <span class="aside">${count(total, severity)} · <code>${code}</code> · rule ${requirement}</span></h3>
+<p>${meaning}</p>${items.slice(0, SHOWN_UNFOLDED[severity])}
+${folded.length > 0 && html`<details><summary>${count(folded.length)} more of this kind</summary>${folded}</details>`}
+${total > items.length && html`<p class="aside">Only the first ${count(items.length)} of ${count(total)} are listed.</p>`}</div>`;
+}
+
+function findingItem(finding: Finding, summary: Summary): Markup {
+  const { record, file, line, message } = finding;
+  const place = [
+    record === undefined ? [] : `Record ${count(record)}`,
+    file === undefined ? [] : clip(file, 200),
+    line === undefined ? [] : `line ${line}`,
+  ].flat();
+  const around = summary.neighbourhoodOf(finding);
+  const table =
+    around &&
+    html`<table><thead><tr>${HEADINGS.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${[
+      row(around.before, "neighbour"),
+      row(around.itself, "at-fault"),
+      row(around.after, "neighbour"),
+    ]}</tbody></table>`;
+  const where = place.length > 0 && html`<b>${recordText(place.join(", "), 260)}.</b> `;
+  return html`<div class="finding"><p>${where}${recordText(message, 600)}</p>${table}</div>`;
+}
+
+function row(excerpt: Excerpt | undefined, role: string): Content {
+  if (excerpt === undefined) return undefined;
+  const cells = excerpt.cells?.map((cell) => html`<td>${recordText(cell)}</td>`);
+  return html`<tr class="${role}"><td>${count(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
+}

@@ -1,0 +1,35 @@
+import type { Report, SeenRecord } from "@audit-record/chain";
+import { checkOutputFile, writeOutputFile } from "../reading/output-file.js";
+import type { VerifyFlags } from "../verify/run.js";
+import { commandLine } from "./command-line.js";
+import { reportPage } from "./page.js";
+import { Summary } from "./summary.js";
+
+declare const PACKAGE_VERSION: string;
+
+/** A page that is told of each record, and written once the verdict is in. */
+export interface ReportFile {
+  onRecord(seen: SeenRecord): void;
+  write(report: Report): Promise<void>;
+}
+
+/** Prepares `verify --html`, and refuses at once a file that cannot or must not be written. */
+export async function startReportFile(file: string, sources: string[], flags: VerifyFlags): Promise<ReportFile> {
+  const { manifest, checkpoint = [], registry = [], head, after } = flags;
+  await checkOutputFile("--html", file, [...sources, manifest, ...checkpoint, ...registry]);
+  const summary = new Summary(head);
+  return {
+    onRecord: (seen) => summary.add(seen),
+    async write(report) {
+      const page = reportPage(report, summary, {
+        command: await commandLine(process.argv.slice(2)),
+        version: PACKAGE_VERSION,
+        time: new Date(),
+        checkpoint: checkpoint.length > 0,
+        head: head !== undefined,
+        after: after !== undefined,
+      });
+      await writeOutputFile(file, page);
+    },
+  };
+}

@@ -1,0 +1,87 @@
+/** The page's whole style sheet. The colours differ in lightness too, so that they survive a grey printer. */
+export const STYLE = `
+:root { color-scheme: light; --ink: #1b2430; --soft: #566170; --rule: #d9dee5; --wash: #f5f7f9;
+  --good: #17694a; --bad: #b3261e; --warn: #8a5a00; }
+* { box-sizing: border-box; print-color-adjust: exact; -webkit-print-color-adjust: exact; }
+body { margin: 0 auto; max-width: 964px; padding: 28px 32px 48px; color: var(--ink); background: #fff;
+  font: 15px/1.5 system-ui, "Segoe UI", Roboto, Helvetica, Arial, sans-serif; overflow-wrap: anywhere; }
+h1 { margin: 0; font-size: 20px; }
+h2 { margin: 0 0 4px; font-size: 18px; break-after: avoid; }
+h3 { margin: 0 0 4px; font-size: 15px; break-after: avoid; }
+p { margin: 4px 0 8px; }
+section { margin-top: 28px; }
+code, pre { font: 13px/1.5 ui-monospace, Consolas, "DejaVu Sans Mono", monospace; }
+pre { margin: 8px 0; padding: 10px 14px; background: var(--wash); border-radius: 6px; white-space: pre-wrap; }
+a { color: inherit; }
+i, .aside, footer { color: var(--soft); }
+.aside, footer { font-size: 13px; }
+footer { margin-top: 28px; padding-top: 8px; border-top: 1px solid var(--rule); }
+.columns { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); gap: 16px 36px; }
+.columns ul { margin: 0; padding-left: 18px; }
+.columns li { margin-bottom: 3px; }
+
+#verdict { margin-top: 12px; padding: 16px 20px; border-left: 8px solid; border-radius: 6px; }
+#verdict h2 { font-size: 23px; line-height: 1.3; }
+#verdict p { margin-bottom: 0; color: var(--ink); }
+#verdict.pass { color: var(--good); background: #e9f5ef; }
+#verdict.fail { color: var(--bad); background: #fdeeec; }
+#verdict.flawed { color: var(--warn); background: #fdf4df; }
+.figures { display: flex; flex-wrap: wrap; gap: 8px 40px; margin: 16px 0 0; }
+.figures dt { color: var(--soft); font-size: 13px; }
+.figures dd { margin: 0; font-size: 17px; font-weight: 600; }
+
+svg { display: block; width: 100%; overflow: visible; }
+svg text { font-size: 12px; fill: var(--soft); }
+.grid { stroke: var(--rule); }
+.tick, .link { stroke: #8b96a5; fill: none; }
+.link { stroke-width: 2; }
+.allowed { fill: #8db4dd; background: #8db4dd; }
+.deferred { fill: #e8b339; background: #e8b339; }
+.denied { fill: #233a63; background: #233a63; }
+.error { fill: #a1509f; background: #a1509f; }
+.other { fill: #777; background: #777; }
+.anchored { fill: var(--good); background: var(--good); }
+.linked { fill: #b9c5d3; background: #b9c5d3; }
+.broken { fill: var(--bad); background: var(--bad); }
+.unlisted { fill: #efb9b4; background: #efb9b4; }
+.flaw { fill: #e8b339; background: #e8b339; }
+.start { fill: var(--ink); background: var(--ink); }
+svg text.anchored { fill: var(--good); font-weight: 600; }
+.cross { stroke: var(--bad); stroke-width: 2; }
+.bracket { fill: none; stroke: var(--good); stroke-width: 2; }
+.legend { display: flex; flex-wrap: wrap; gap: 2px 20px; margin: 6px 0 0; padding: 0; list-style: none; font-size: 13px; }
+.key { display: inline-block; width: 11px; height: 11px; margin-right: 6px; border-radius: 2px; }
+.key.start { width: 3px; }
+
+table { width: 100%; border-collapse: collapse; font-size: 13px; table-layout: fixed; }
+th, td { padding: 4px 10px 4px 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; overflow: hidden; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+.tally thead th + th { width: 76px; }
+.tally thead td { width: 100px; }
+.tally td { vertical-align: middle; }
+.facts th { width: 220px; font-weight: 400; color: var(--soft); }
+
+.kind { margin-top: 16px; padding-left: 16px; border-left: 4px solid var(--rule); }
+.kind.is-error { border-color: var(--bad); }
+.kind.is-warning { border-color: #e8b339; }
+.kind h3 .aside { margin-left: 8px; font-weight: 400; }
+.finding { margin: 10px 0 14px; font-size: 14px; }
+.finding table { font-size: 12px; }
+.finding th { color: var(--soft); font-weight: 400; }
+.finding th:nth-child(1) { width: 76px; }
+.finding th:nth-child(2) { width: 182px; }
+.finding th:nth-child(5) { width: 72px; }
+.finding th:first-child, .finding td:first-child { padding-left: 6px; }
+.at-fault { background: var(--wash); font-weight: 600; }
+.is-error .at-fault { background: #fdeeec; }
+summary { cursor: pointer; color: var(--soft); font-size: 13px; }
+
+tr, .finding, #verdict, #chain, #activity, #manifest, #reproduce, .columns > div { break-inside: avoid; }
+@media screen and (max-width: 700px) {
+  body { padding: 16px; }
+  .columns { grid-template-columns: minmax(0, 1fr); }
+  .finding th:nth-child(n), .facts th { width: auto; }
+}
+@page { margin: 16mm; }
+@media print { body { max-width: none; padding: 0; zoom: 0.78; } }
+`;

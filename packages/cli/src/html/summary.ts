@@ -1,0 +1,114 @@
+import type { SeenRecord } from "@audit-record/chain";
+import type { Finding } from "@audit-record/core";
+import { clip, displayText } from "../reading/display.js";
+import { parseInstant } from "../reading/time.js";
+import { noOutcomes, outcomeName } from "./outcomes.js";
+import { Tally } from "./tally.js";
+import { Timeline } from "./timeline.js";
+
+/** A record as the page shows it: its place, and its cells unless it cannot be read. */
+export interface Excerpt {
+  record: number;
+  cells: (string | null)[] | undefined;
+}
+
+/** A record with findings, and those on either side of it in the chain. */
+export interface Neighbourhood {
+  /** How many records come before it in chain order. */
+  position: number;
+  before: Excerpt | undefined;
+  itself: Excerpt;
+  after: Excerpt | undefined;
+}
+
+/** Positions in chain order, from `start` up to but not including `end`. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const MAX_BLOCKS = 64;
+const CELL_LENGTH = 80;
+
+/** All that the page needs to know of the records, gathered as they pass. Its size does not grow with the trail. */
+export class Summary {
+  readonly principals = new Tally();
+  readonly tools = new Tally();
+  readonly eventTypes = new Tally();
+  readonly outcomes = noOutcomes();
+  readonly timeline = new Timeline();
+  /** By the `record` of a finding. */
+  readonly neighbourhoods = new Map<number, Neighbourhood>();
+  records = 0;
+  untimed = 0;
+  /** The picture of the chain is a row of blocks of this many records, each with a count of the segments begun in it. */
+  blockSize = 1;
+  segmentStarts: number[] = [];
+  /** From the start of the given head's segment up to that head. */
+  headSpan: Span | undefined;
+
+  readonly #head: string | undefined;
+  #segmentStart = 0;
+  #last: SeenRecord | undefined;
+  #awaitingNext: Neighbourhood | undefined;
+
+  constructor(head?: string) {
+    this.#head = head?.toLowerCase();
+  }
+
+  add(seen: SeenRecord): void {
+    this.#count(seen);
+    this.#place(seen);
+    this.#keepNeighbours(seen);
+    this.records++;
+  }
+
+  neighbourhoodOf({ record }: Finding): Neighbourhood | undefined {
+    return record === undefined ? undefined : this.neighbourhoods.get(record);
+  }
+
+  #count({ value }: SeenRecord): void {
+    const time = parseInstant(value?.occurred_at);
+    if (time === undefined) this.untimed++;
+    if (value === undefined) return;
+    const outcome = outcomeName(value.outcome);
+    this.outcomes[outcome]++;
+    this.principals.add(value.principal_id, outcome);
+    this.tools.add(value.tool_name, outcome);
+    this.eventTypes.add(value.event_type, outcome);
+    if (time !== undefined) this.timeline.add(time, outcome);
+  }
+
+  #place({ startsSegment, value }: SeenRecord): void {
+    if (this.records === this.blockSize * MAX_BLOCKS) {
+      const starts = this.segmentStarts;
+      this.segmentStarts = starts.flatMap((count, block) => (block % 2 === 0 ? count + (starts[block + 1] ?? 0) : []));
+      this.blockSize *= 2;
+    }
+    const block = Math.floor(this.records / this.blockSize);
+    this.segmentStarts[block] = (this.segmentStarts[block] ?? 0) + Number(startsSegment);
+    if (startsSegment) this.#segmentStart = this.records;
+    if (this.#head !== undefined && value?.event_hash === this.#head) {
+      this.headSpan ??= { start: this.#segmentStart, end: this.records + 1 };
+    }
+  }
+
+  // The verifier keeps a bounded number of findings, so this is bounded too.
+  #keepNeighbours(seen: SeenRecord): void {
+    if (this.#awaitingNext) this.#awaitingNext.after = excerpt(seen);
+    this.#awaitingNext = undefined;
+    if (seen.findings.length > 0) {
+      const before = this.#last && excerpt(this.#last);
+      this.#awaitingNext = { position: this.records, before, itself: excerpt(seen), after: undefined };
+      this.neighbourhoods.set(seen.record, this.#awaitingNext);
+    }
+    this.#last = seen;
+  }
+}
+
+function excerpt({ record, value }: SeenRecord): Excerpt {
+  const values = value && [value.occurred_at, value.principal_id, value.tool_name, value.outcome, value.event_id];
+  // Copies, since a slice would keep its whole record in memory.
+  const cells = values?.map((each) => (each === null ? null : structuredClone(clip(displayText(each), CELL_LENGTH))));
+  return { record, cells };
+}
