@@ -1,3 +1,43 @@
 import type { Command } from "commander";
+import type { InitFlags } from "../recording/init.js";
+import type { RecordFlags } from "../recording/record.js";
+import { collect, once, positiveInteger } from "./trail-options.js";
 
-export function addRecordingCommands(_program: Command): void {}
+const STORE = "a directory, or a postgres:// URL";
+const CHAIN = 'the chain of a PostgreSQL store (default: "default")';
+
+const RECORD_HELP = `
+An event is {principal_id, event_type, tool_name, outcome, extensions}, and may add "follows": an id printed earlier.
+Exit status: 0 all recorded, 1 some lines were bad and the rest are recorded, 2 the store could not be written.
+
+Example:
+  audit-record record ./trail < events.jsonl`;
+
+const INIT_HELP = `
+A directory is also created on first use. For PostgreSQL, run this once as the database's owner.
+
+Example:
+  audit-record init postgres://owner@db.example.org/audit --grant gateway`;
+
+export function addRecordingCommands(program: Command): void {
+  program
+    .command("record")
+    .description("Record events from standard input (JSON Lines), and print each one's id once it is durable.")
+    .argument("<store>", STORE)
+    .option("--chain <name>", CHAIN, once)
+    .option("--rotate-bytes <n>", "begin a new file rather than grow past this size (default: 64 MiB)", positiveInteger)
+    .option("--registry <dir>", "also accept the extensions whose entries are <dir>/*.json", collect)
+    .option("--timeout <seconds>", "give up when the store has taken nothing for this long", positiveInteger, 20)
+    .addHelpText("after", RECORD_HELP)
+    .action(async (store: string, flags: RecordFlags) => (await import("../recording/record.js")).record(store, flags));
+
+  program
+    .command("init")
+    .description("Create a store.")
+    .argument("<store>", STORE)
+    .option("--chain <name>", CHAIN, once)
+    .option("--grant <role>", "give an existing PostgreSQL role the rights to insert and read, and no other", once)
+    .option("--verifier-ref <uri>", "the verifier that the manifest points to", once)
+    .addHelpText("after", INIT_HELP)
+    .action(async (store: string, flags: InitFlags) => (await import("../recording/init.js")).init(store, flags));
+}

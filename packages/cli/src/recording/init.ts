@@ -1,0 +1,25 @@
+import { printable } from "@audit-record/core/internal";
+import { directoryStore } from "@audit-record/recorder";
+import { print } from "../output.js";
+import { describeLocation, isDatabase, refuseFlag } from "../stores.js";
+
+export interface InitFlags {
+  chain?: string;
+  grant?: string;
+  verifierRef?: string;
+}
+
+/** The `init` command. Run again, it changes no record and no manifest. */
+export async function init(location: string, flags: InitFlags): Promise<void> {
+  if (isDatabase(location)) {
+    await (await import("@audit-record/postgres")).initPostgresStore(location, flags);
+  } else {
+    refuseFlag("--chain", flags.chain, "PostgreSQL", location);
+    refuseFlag("--grant", flags.grant, "PostgreSQL", location);
+    const store = directoryStore(location, { verifierRef: flags.verifierRef });
+    await store.open();
+    await store.close();
+  }
+  const granted = flags.grant === undefined ? "" : ` The role ${flags.grant} may insert and read.`;
+  await print(`${printable(`${await describeLocation(location)} is ready.${granted}`)}\n`);
+}
