@@ -35,8 +35,6 @@ export interface ExtensionEntry {
   };
   /**
    * Valid data. Tests and vectors are made from these.
-   *
-   * @minItems 1
    */
   examples: {
     [k: string]: unknown;
@@ -75,15 +73,10 @@ export interface ExtensionEntry {
        * The outcomes that go with each value. A boolean is listed as `true` or `false`.
        */
       values: {
-        /**
-         * @minItems 1
-         */
         [k: string]: ("allowed" | "denied" | "deferred" | "error")[];
       };
       /**
        * The outcomes that go with any other value. Without it, another value binds nothing.
-       *
-       * @minItems 1
        */
       otherwise?: ("allowed" | "denied" | "deferred" | "error")[];
     };
@@ -107,8 +100,6 @@ export interface FieldSchema {
   $comment?: string;
   /**
    * The only values allowed. That of a nullable field lists null too.
-   *
-   * @minItems 1
    */
   enum?: (string | boolean | null)[];
   /**
