@@ -4,9 +4,11 @@ import { join, relative } from "node:path";
 import { loadRegistry } from "@audit-record/registry";
 import type { Output, Registry } from "./output.js";
 import { extensionPackages, listPackage } from "./outputs/packages.js";
+import { referencePages } from "./outputs/pages.js";
+import { portableFiles } from "./outputs/portable.js";
 import { type Plan, plan, readSchemas } from "./plan.js";
 
-const OUTPUTS: Output<Registry>[] = [extensionPackages, listPackage];
+const OUTPUTS: Output<Registry>[] = [extensionPackages, listPackage, referencePages, portableFiles];
 
 /** Everything that comes from `registry/extensions`. It throws if an entry fails `registry check`. */
 export async function planFromEntries(root: string): Promise<Plan> {
