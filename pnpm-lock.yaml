@@ -79,6 +79,31 @@ catalogs:
 importers:
 
   .:
+    dependencies:
+      '@eslint-community/regexpp':
+        specifier: ^4.12.1
+        version: 4.12.4
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+      cross-spawn:
+        specifier: ^7.0.6
+        version: 7.1.2
+      fs-native-extensions:
+        specifier: 1.5.1
+        version: 1.5.1
+      pg:
+        specifier: ^8.23.1
+        version: 8.23.1
+      refa:
+        specifier: ^0.12.1
+        version: 0.12.1
+      string-width:
+        specifier: ^8.3.0
+        version: 8.3.0
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
