@@ -1,0 +1,36 @@
+// Builds site/ from the packages' TSDoc, the manual, the spec and the registry's pages. Any warning fails the run.
+import { publishedPackages } from "./published.js";
+import { ensureBuilt, ROOT } from "./workspace.js";
+
+ensureBuilt();
+process.chdir(ROOT);
+const { Application, OptionDefaults, PackageJsonReader, TSConfigReader } = await import("typedoc");
+
+const libraries = publishedPackages().filter(({ isLibrary }) => isLibrary);
+const app = await Application.bootstrap(
+  {
+    name: "audit-record",
+    readme: "README.md",
+    projectDocuments: ["docs/**/*.md", "spec/**/*.md", "CONTRIBUTING.md"],
+    entryPointStrategy: "packages",
+    entryPoints: libraries.map(({ directory }) => directory.replaceAll("\\", "/")),
+    packageOptions: {
+      entryPoints: ["src/index.ts"],
+      disableSources: true,
+      excludeExternals: true,
+      // The build has just checked the same code.
+      skipErrorChecking: true,
+    },
+    highlightLanguages: [...OptionDefaults.highlightLanguages, "python", "sql", "jsonl", "csv", "diff"],
+    logLevel: "Warn",
+  },
+  [new PackageJsonReader(), new TSConfigReader()],
+);
+
+const project = await app.convert();
+if (project !== undefined) {
+  app.validate(project);
+  await app.generateDocs(project, "site");
+}
+if (project === undefined || app.logger.hasErrors() || app.logger.hasWarnings()) process.exitCode = 1;
+else console.log("Wrote site/index.html");
