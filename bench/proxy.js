@@ -5,6 +5,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../packages/cli/bin/audit-record.js", import.meta.url));
@@ -12,7 +13,9 @@ const EVERYTHING = fileURLToPath(
   new URL("../packages/mcp/node_modules/@modelcontextprotocol/server-everything/dist/index.js", import.meta.url),
 );
 const BUDGET = 1.5;
-const CALLS_PER_TURN = 250;
+const CALLS_PER_TURN = 500;
+/** Between turns, so that the proxy's last writes do not slow the pipe's turn. */
+const SETTLE_MS = 100;
 
 const BARE_PIPE = `
   const server = require("node:child_process").spawn(process.argv[1], process.argv.slice(2));
@@ -32,6 +35,8 @@ const INSTANT_SERVER = `
  * @property {number} calls - Timed calls on each side.
  * @property {number} pipeMicroseconds - The median round trip through the bare pipe.
  * @property {number} proxyMicroseconds - The median round trip while recording.
+ * @property {number} pipeMeanMicroseconds
+ * @property {number} proxyMeanMicroseconds - Recording is done in bursts, which the median hardly feels and this does.
  * @property {number} pipeP99Microseconds
  * @property {number} proxyP99Microseconds
  * @property {number} ratio - Of the medians.
@@ -64,7 +69,10 @@ async function compare(server, serverArgs, calls) {
     const turns = Math.ceil(calls / CALLS_PER_TURN);
     const warmUp = Math.ceil(turns / 10);
     for (let turn = -warmUp; turn < turns; turn++) {
-      for (const side of [pipe, proxy]) await side.takeTurn(turn >= 0);
+      for (const side of [pipe, proxy]) {
+        await side.takeTurn(turn >= 0);
+        await delay(SETTLE_MS);
+      }
     }
     await Promise.all([pipe.close(), proxy.close()]);
     checkTrail(store, 2 * (warmUp + turns) * CALLS_PER_TURN + 2);
@@ -74,6 +82,8 @@ async function compare(server, serverArgs, calls) {
       calls: proxy.times.length,
       pipeMicroseconds: Math.round(quantile(pipe.times, 0.5)),
       proxyMicroseconds: Math.round(quantile(proxy.times, 0.5)),
+      pipeMeanMicroseconds: Math.round(mean(pipe.times)),
+      proxyMeanMicroseconds: Math.round(mean(proxy.times)),
       pipeP99Microseconds: Math.round(quantile(pipe.times, 0.99)),
       proxyP99Microseconds: Math.round(quantile(proxy.times, 0.99)),
       ratio: Number(ratio.toFixed(2)),
@@ -144,6 +154,14 @@ function checkTrail(store, expected) {
  */
 function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
+}
+
+/**
+ * @param {number[]} values
+ * @returns {number}
+ */
+function mean(values) {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

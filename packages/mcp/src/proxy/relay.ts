@@ -13,8 +13,10 @@ export class Relay {
   /** How much may wait in memory for a slow reader, beyond the sink's own buffer. */
   #allowance = 0;
   #broken = false;
+  #held = false;
 
-  constructor(source: Readable, sink: Writable, observe: (chunk: Buffer) => void) {
+  /** If `observe` returns a promise, no more is read until it resolves. */
+  constructor(source: Readable, sink: Writable, observe: (chunk: Buffer) => Promise<void> | undefined) {
     this.#source = source;
     this.#sink = sink;
     this.ended = new Promise((resolve) => {
@@ -22,10 +24,12 @@ export class Relay {
     });
     source.on("data", (chunk: Buffer) => {
       // Forwarding comes first, so that the peer works while we record.
-      if (!this.#broken && !sink.write(chunk) && sink.writableLength > this.#allowance) source.pause();
-      observe(chunk);
+      if (!this.#broken) sink.write(chunk);
+      const hold = observe(chunk);
+      this.#regulate(hold !== undefined);
+      void hold?.then(() => this.#regulate(false));
     });
-    sink.on("drain", () => source.resume());
+    sink.on("drain", () => this.#regulate(this.#held));
     sink.on("error", () => {
       // The reader has gone. The writer should find that out as it would without us.
       this.#broken = true;
@@ -56,5 +60,12 @@ export class Relay {
       if (this.#sink.writableEnded) this.#sink.once("finish", resolve);
       else this.#sink.write("", () => resolve());
     });
+  }
+
+  #regulate(held: boolean): void {
+    this.#held = held;
+    const full = this.#sink.writableNeedDrain && this.#sink.writableLength > this.#allowance;
+    if (held || full) this.#source.pause();
+    else this.#source.resume();
   }
 }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { type EventSink, EventWriter } from "../events/event-writer.js";
+import { Bursts } from "./bursts.js";
 import { Relay } from "./relay.js";
 import { programName, type ServerProcess, startServer } from "./server-process.js";
 import { type SessionOptions, StdioSession } from "./stdio-session.js";
@@ -13,6 +14,8 @@ const GRACE_MS = 500;
 
 export interface ProxyOptions extends SessionOptions {
   recorder: EventSink;
+  /** Asked after each chunk from the client. No more is read until the promise, if there is one, resolves. */
+  holdInput(): Promise<void> | undefined;
   /** Called once the session's last event has been given to the recorder. The proxy waits for it. */
   onSessionEnd(): Promise<void>;
 }
@@ -40,7 +43,7 @@ export async function runProxy(program: string, args: readonly string[], options
   try {
     server = await startServer(program, args);
     const session = new StdioSession(new EventWriter(options.recorder), programName(program), options);
-    const { exit, output } = await relayUntilExit(server, session);
+    const { exit, output } = await relayUntilExit(server, session, options.holdInput);
     session.close();
     await options.onSessionEnd();
     // A slow client gets every byte. One that asked us to stop may have given up reading.
@@ -54,9 +57,17 @@ export async function runProxy(program: string, args: readonly string[], options
 async function relayUntilExit(
   server: ServerProcess,
   session: StdioSession,
+  holdInput: ProxyOptions["holdInput"],
 ): Promise<{ exit: ServerExit; output: Relay }> {
-  const input = new Relay(process.stdin, server.stdin, (chunk) => session.fromClient(chunk));
-  const output = new Relay(server.stdout, process.stdout, (chunk) => session.fromServer(chunk));
+  const bursts = new Bursts();
+  const input = new Relay(process.stdin, server.stdin, (chunk) => {
+    bursts.add(() => session.fromClient(chunk), chunk.length);
+    return holdInput();
+  });
+  const output = new Relay(server.stdout, process.stdout, (chunk) => {
+    bursts.add(() => session.fromServer(chunk), chunk.length);
+    return undefined;
+  });
   let running = true;
   void input.ended.then(() => server.stdin.end());
   // A client may take the end of output for our exit, so it is passed on only if the server lives on.
@@ -69,5 +80,6 @@ async function relayUntilExit(
   running = false;
   process.stdin.destroy();
   await output.drain(GRACE_MS);
+  bursts.flush();
   return { exit, output };
 }
