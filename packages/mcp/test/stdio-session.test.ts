@@ -11,7 +11,9 @@ async function play(script, options = {}) {
   const notices = [];
   const onNotice = (text) => notices.push(text);
   const session = new StdioSession(new EventWriter(trail.recorder), "node", { ...options, onNotice });
-  const bytes = (message) => Buffer.from(`${typeof message === "string" ? message : JSON.stringify(message)}\n`);
+  const isText = (message) => typeof message === "string" || Buffer.isBuffer(message);
+  const bytes = (message) =>
+    Buffer.concat([Buffer.from(isText(message) ? message : JSON.stringify(message)), Buffer.from("\n")]);
   for (const step of script) {
     if (step.server) session.fromServer(bytes(step.server));
     else session.fromClient(bytes(step));
@@ -131,13 +133,22 @@ test.each([
   ['{"id":1,"method":"tools/call","params":{"name":["SECRET"]}}', [null]],
   ['{"id":1,"method":"tools/call","params":["SECRET"]}', [null]],
   ['{"id":1,"method":["tools/call"],"params":{"name":"SECRET"}}', []],
-  ['{"id":1,"method":"tools/call\\u0000","params":{"name":"SECRET"}}', []],
+  ['{"id":1,"method":"tools/call ","params":{"name":"SECRET"}}', []],
   ['{"id":1,"method":"tools/call","params":{"arguments":"SECRET', []],
 ])("is not silent about %s", async (line, names) => {
   const played = await play([line, reply(1)]);
   expect(played.calls).toEqual(names.map((name) => `tool_call ${name} returned`));
   expect(played.notices).toEqual([expect.stringMatching(/^line 1 from the client: /)]);
   expect(JSON.stringify(played)).not.toContain("SECRET");
+});
+
+test.each([
+  ["a method in capitals", '{"id":1,"method":"Tools/Call","params":{"name":"a"}}'],
+  ["a NUL after the method", '{"id":1,"method":"tools/call\\u0000x","params":{"name":"a"}}'],
+  ["a NUL after a key", '{"id":1,"method\\u0000x":"tools/call","params":{"name":"a"}}'],
+  ["invalid UTF-8 in a key", Buffer.from('{"id":1,"met\xffhod":"tools/call","params":{"name":"a"}}', "latin1")],
+])("records a call that only a lax server would run: %s", async (_, line) => {
+  expect((await play([line, reply(1)])).calls).toEqual(["tool_call a returned"]);
 });
 
 test("records a call whose text the contract forbids", async () => {
@@ -172,14 +183,9 @@ test("takes the server's first name for itself, unless it was given one", async 
 });
 
 test("gives up on the oldest call when too many are in flight", async () => {
-  const flood = Array.from({ length: MAX_PENDING + 1 }, (_, id) => call(id, "a"));
-  const played = await play([...flood, reply(0), reply(1)]);
-  expect(played.calls.slice(0, 3)).toEqual([
-    "tool_call a unanswered",
-    "tool_call a returned",
-    "tool_call a unanswered",
-  ]);
-  expect(played.calls).toHaveLength(MAX_PENDING + 1);
+  const flood = Array.from({ length: MAX_PENDING - 1 }, (_, id) => ({ id, method: "ping" }));
+  const played = await play([call("old", "old"), ...flood, call("new", "new"), reply("old"), reply("new")]);
+  expect(played.calls).toEqual(["tool_call old unanswered", "tool_call new returned"]);
   expect(played.notices).toEqual([expect.stringContaining("too many calls")]);
 });
 

@@ -1,6 +1,6 @@
 import { CONTAINER, type Value } from "../wire/fields.js";
 
-export const MAX_PENDING = 10_000;
+export const MAX_PENDING = 30_000;
 /** In UTF-16 units, over all entries. */
 const MAX_PENDING_TEXT = 8 * 1024 * 1024;
 
@@ -34,11 +34,7 @@ export class PendingRequests<Item> {
     else this.#byKey.set(key, [entry]);
     this.#all.add(entry);
     this.#size += entry.size;
-    const evicted: Item[] = [];
-    while (this.#all.size > MAX_PENDING || this.#size > MAX_PENDING_TEXT) {
-      evicted.push(this.#remove(this.#all.values().next().value as Entry<Item>));
-    }
-    return evicted;
+    return this.#isOver(1) ? this.#evict() : [];
   }
 
   /** Removes and returns the oldest request with this id. */
@@ -56,6 +52,20 @@ export class PendingRequests<Item> {
     this.#byKey.clear();
     this.#size = 0;
     return items;
+  }
+
+  // A tenth goes at once, since finding the oldest entry of a Set means passing all those deleted before it.
+  #evict(): Item[] {
+    const evicted: Item[] = [];
+    for (const oldest of this.#all) {
+      if (!this.#isOver(0.9)) break;
+      evicted.push(this.#remove(oldest));
+    }
+    return evicted;
+  }
+
+  #isOver(share: number): boolean {
+    return this.#all.size > share * MAX_PENDING || this.#size > share * MAX_PENDING_TEXT;
   }
 
   #remove(entry: Entry<Item>): Item {

@@ -1,4 +1,4 @@
-import type { Fields, Value } from "../wire/fields.js";
+import { type Fields, readLoosely, type Value } from "../wire/fields.js";
 import { redactUri } from "./redact-uri.js";
 
 /** The event types of the three requests that are recorded. */
@@ -13,7 +13,7 @@ export interface Target {
   uri: string | null;
 }
 
-export const CALL_TYPES: ReadonlyMap<unknown, CallType> = new Map([
+const CALL_TYPES: ReadonlyMap<string, CallType> = new Map([
   ["tools/call", "tool_call"],
   ["resources/read", "resource_read"],
   ["prompts/get", "prompt_get"],
@@ -26,7 +26,7 @@ export const CALL_TYPES: ReadonlyMap<unknown, CallType> = new Map([
 export function readTargets(fields: Fields): Target[] {
   const targets: Target[] = [];
   for (const method of fields.method ?? []) {
-    const type = CALL_TYPES.get(method);
+    const type = typeof method === "string" && (CALL_TYPES.get(method) ?? CALL_TYPES.get(readLoosely(method)));
     if (!type) continue;
     for (const value of subjectsOf(type, fields) ?? [null]) {
       const text = typeof value === "string" ? value : null;
@@ -40,15 +40,15 @@ export function readTargets(fields: Fields): Target[] {
 /** Why the record of a client's message may not say what the server did with it. It never quotes the message. */
 export function findDoubt(fields: Fields, targets: readonly Target[]): string | undefined {
   if (fields.overflowed) return "a message repeats a key too often for every reading to be recorded";
-  if (fields.method?.some((method) => typeof method !== "string" || !/^[!-~]+$/.test(method))) {
-    return "a message's method is not plain text; it was passed on and not recorded as a call";
-  }
   const [target] = targets;
-  if (!target) return undefined;
+  if (!target) {
+    const plain = fields.method?.every((method) => typeof method === "string" && /^[!-~]+$/.test(method));
+    return plain ? undefined : "a message's method is not plain text; it was passed on and not recorded as a call";
+  }
   if (targets.length > 1 || fields.method?.length !== 1) return "a call repeats a key; each reading was recorded";
-  if (target.name === null && target.uri === null)
-    return "a call's name or URI is not a string; it was recorded as null";
-  return undefined;
+  return (target.name ?? target.uri) === null
+    ? "a call's name or URI is no string; it was recorded as null"
+    : undefined;
 }
 
 /** The reason that the client gave for a call (draft SEP-2817), if it gave one. */

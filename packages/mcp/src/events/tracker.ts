@@ -64,7 +64,7 @@ export class CallTracker {
     const evicted = this.#pending.add(id, calls, size).flat();
     if (evicted.length === 0) return;
     this.#settle(evicted, "unanswered");
-    this.#options.onDoubt("too many calls are in flight; the oldest was recorded as unanswered");
+    this.#options.onDoubt("too many calls are in flight; the oldest were recorded as unanswered");
   }
 
   #settleById(ids: Value[] | undefined, disposition: Disposition): void {

@@ -94,9 +94,17 @@ export function addValue(fields: Fields, name: FieldName, value: Value): void {
   fields[name] = others ? [...others, value] : [value];
 }
 
-/** The member that a key names. Go's decoder ignores the case of keys, so a call may be spelled in any. */
+/** The member that a key names, to any server. */
 export function findMember(shape: Shape, key: string): Shape | undefined {
-  return shape.members?.get(key) ?? shape.members?.get(key.toUpperCase().toLowerCase());
+  return shape.members?.get(key) ?? shape.members?.get(readLoosely(key));
+}
+
+/** A name as a lax server takes it: Go ignores case, C stops at a NUL, and some decoders drop invalid UTF-8. */
+export function readLoosely(name: string): string {
+  return name
+    .replace(/\0.*|\ufffd/gs, "")
+    .toUpperCase()
+    .toLowerCase();
 }
 
 function shapeOf(members: Record<string, FieldName | Shape>): Shape {
