@@ -348,25 +348,16 @@ importers:
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core
-      '@audit-record/registry':
-        specifier: workspace:^
-        version: link:../registry
     devDependencies:
-      '@audit-record/ext-admission-control':
-        specifier: workspace:^
-        version: link:../ext-admission-control
-      '@audit-record/ext-caller-governance':
-        specifier: workspace:^
-        version: link:../ext-caller-governance
-      '@audit-record/ext-runtime-security':
-        specifier: workspace:^
-        version: link:../ext-runtime-security
       '@audit-record/extensions':
         specifier: workspace:^
         version: link:../extensions
-      fast-check:
+      '@audit-record/registry':
+        specifier: workspace:^
+        version: link:../registry
+      ajv:
         specifier: 'catalog:'
-        version: 4.11.1
+        version: 8.20.0
 
   packages/core:
     devDependencies:
@@ -409,6 +400,9 @@ importers:
       '@audit-record/chain':
         specifier: workspace:^
         version: link:../chain
+      '@audit-record/conformance':
+        specifier: workspace:^
+        version: link:../conformance
       '@audit-record/core':
         specifier: workspace:^
         version: link:../core

@@ -5,8 +5,7 @@ import { build } from "esbuild";
 
 /** Files that a package finds beside its own modules at run time, by their names in the bundle. */
 const WORKERS = { worker: "../trail/dist/worker.js" };
-/** @type {Record<string, string>} */
-const ASSETS = {};
+const ASSETS = { vectors: "../conformance/dist/vectors" };
 
 const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"));
 

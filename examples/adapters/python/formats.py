@@ -11,7 +11,7 @@ from canonical import Refusal, normalise, quoted
 
 # [0-9], because \d also matches the digits of other scripts.
 TIMESTAMP = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{3}Z")
-DIGEST = re.compile(r"[^:]+:[0-9a-fA-F]+")
+DIGEST = re.compile(r"[^: ][^:]*:[0-9a-fA-F]+")
 ECMASCRIPT_SPACE = r"\t-\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 
 

@@ -1,1 +1,17 @@
-export {};
+// What the generator writes the core vectors with.
+export { asciiJson } from "./ascii-json.js";
+export { nearWords } from "./derive/constraints.js";
+export { deriveVectors } from "./derive/extension.js";
+export { SAMPLES, sampleVectors } from "./derive/formats/samples.js";
+export * from "./derive/seal.js";
+export { AWKWARD, CAP, stringRuleVectors } from "./derive/string-rules.js";
+export * from "./derive/write.js";
+export type { Vector } from "./generated/vector.js";
+
+// What the command runs them with.
+export { startAdapter } from "./process/adapter.js";
+export { startVerifier } from "./process/verifier.js";
+export { compareAtRandom } from "./random/compare.js";
+export { failsRun, isFailure, summarise } from "./report.js";
+export { runVectors } from "./run.js";
+export type { Subject } from "./subject.js";

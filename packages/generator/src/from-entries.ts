@@ -7,8 +7,9 @@ import { extensionPackages, listPackage } from "./outputs/packages.js";
 import { referencePages } from "./outputs/pages.js";
 import { portableFiles } from "./outputs/portable.js";
 import { type Plan, plan, readSchemas } from "./plan.js";
+import { vectorFiles } from "./vectors/vector-files.js";
 
-const OUTPUTS: Output<Registry>[] = [extensionPackages, listPackage, referencePages, portableFiles];
+const OUTPUTS: Output<Registry>[] = [extensionPackages, listPackage, referencePages, portableFiles, vectorFiles];
 
 /** Everything that comes from `registry/extensions`. It throws if an entry fails `registry check`. */
 export async function planFromEntries(root: string): Promise<Plan> {

@@ -2,8 +2,9 @@
 import type { Output, Schemas } from "./output.js";
 import { chainCode, coreCode, registryCode } from "./outputs/core.js";
 import { type Plan, plan, readSchemas } from "./plan.js";
+import { harnessCode } from "./vectors/harness-code.js";
 
-const OUTPUTS: Output<Schemas>[] = [coreCode, chainCode, registryCode];
+const OUTPUTS: Output<Schemas>[] = [coreCode, chainCode, registryCode, harnessCode];
 
 export { applyPlan, staleFiles } from "./apply.js";
 

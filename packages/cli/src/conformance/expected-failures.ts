@@ -1,0 +1,21 @@
+import type { ConformanceReport, Vector } from "@audit-record/conformance";
+import { isFailure } from "@audit-record/conformance/internal";
+import { quote } from "@audit-record/core/internal";
+import { readText } from "@audit-record/trail/internal";
+
+/** Reads a list with one id a line, where `#` begins a comment. An id that no vector has would excuse nothing. */
+export async function readExpectedFailures(file: string, vectors: readonly Vector[]): Promise<string[]> {
+  const known = new Set(vectors.map(({ id }) => id));
+  return (await readText(file)).split(/\r\n?|\n/).flatMap((line, index) => {
+    const id = line.replace(/#.*/s, "").trim();
+    if (id === "") return [];
+    if (known.has(id)) return [id];
+    throw new Error(`${file}:${index + 1}: no vector has the id ${quote(id)}. Expected one id a line.`);
+  });
+}
+
+export function failureList({ results, strict }: ConformanceReport): string {
+  const failures = results.filter((result) => isFailure(result) && (strict || result.level === "must"));
+  const lines = failures.map(({ id, rule }) => `${id}  # ${rule}\n`);
+  return `# Vectors that are known to fail. Remove each line once its vector passes.\n${lines.join("")}`;
+}

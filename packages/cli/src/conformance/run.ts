@@ -1,0 +1,110 @@
+import { randomInt } from "node:crypto";
+import { writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { type ConformanceReport, loadVectors } from "@audit-record/conformance";
+import {
+  compareAtRandom,
+  runVectors,
+  type Subject,
+  startAdapter,
+  startVerifier,
+  summarise,
+} from "@audit-record/conformance/internal";
+import type { Extension } from "@audit-record/core";
+import { messageOf, quote } from "@audit-record/core/internal";
+import { EXIT } from "../exit.js";
+import { loadExtensions } from "../extensions.js";
+import { print, printableJson } from "../output.js";
+import { failureList, readExpectedFailures } from "./expected-failures.js";
+import { junitReport } from "./junit.js";
+import { markdownReport } from "./markdown.js";
+import { textReport } from "./text-report.js";
+
+interface ConformanceFlags {
+  verifier?: boolean;
+  extension?: string[];
+  strict?: boolean;
+  only?: string[];
+  expectedFailures?: string;
+  saveFailures?: string;
+  registry?: string[];
+  random?: number;
+  seed?: string;
+  json?: boolean;
+  junit?: string;
+  markdown?: string;
+  timeout: number;
+  jobs?: number;
+}
+
+export async function runConformance(command: string[], flags: ConformanceFlags): Promise<void> {
+  refuseIdleFlags(flags);
+  const report = await judge(command, flags, await loadExtensions(flags.registry));
+  await print(flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : textReport(report));
+  await save(flags.junit, junitReport, report);
+  await save(flags.markdown, markdownReport, report);
+  await save(flags.saveFailures, failureList, report);
+  process.exitCode = report.ok ? EXIT.pass : EXIT.fail;
+}
+
+function refuseIdleFlags({ verifier, extension, jobs, random, seed }: ConformanceFlags): void {
+  if (extension && !verifier)
+    throw new Error("--extension needs --verifier. An adapter lists its extensions in hello.");
+  if (jobs && !verifier) throw new Error("--jobs needs --verifier. An adapter is asked one thing at a time.");
+  if (seed !== undefined && !random) throw new Error("--seed needs --random.");
+}
+
+async function judge(command: string[], flags: ConformanceFlags, extensions: Extension[]): Promise<ConformanceReport> {
+  const { only, random, strict } = flags;
+  const vectors = loadVectors({ extensions, only });
+  const expectedFailures =
+    flags.expectedFailures === undefined
+      ? []
+      : await readExpectedFailures(flags.expectedFailures, loadVectors({ extensions }));
+  const seed = random === undefined ? undefined : (flags.seed ?? String(randomInt(1e9)));
+  const subject = await start(command, flags, extensions);
+  const progress = { onProgress: showProgress };
+  try {
+    const results =
+      random === undefined || seed === undefined
+        ? await runVectors(subject, vectors, { extensions, ...progress })
+        : await compareAtRandom(subject, { extensions, count: random, seed, strict, ...progress });
+    return { ...summarise(subject.hello, results, { whole: !only && !random, strict, expectedFailures }), seed };
+  } finally {
+    drawStatus("");
+    await subject.close();
+  }
+}
+
+async function start(command: string[], flags: ConformanceFlags, extensions: Extension[]): Promise<Subject> {
+  const timeoutMs = flags.timeout * 1000;
+  if (!flags.verifier) return startAdapter(command, timeoutMs);
+  const known = extensions.map(({ type }) => type);
+  const unknown = flags.extension?.find((type) => !known.includes(type));
+  if (unknown !== undefined) {
+    throw new Error(
+      `There are no vectors for ${quote(unknown)}. Give its entry with --registry. Known: ${known.join(", ")}.`,
+    );
+  }
+  const jobs = flags.jobs ?? Math.min(availableParallelism(), 8);
+  return startVerifier(command, { extensions: flags.extension ?? known, timeoutMs, jobs });
+}
+
+function showProgress(done: number, total: number): void {
+  if (done % 20 === 0) drawStatus(`Testing: ${done} of ${total}`);
+}
+
+function drawStatus(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+}
+
+async function save(
+  file: string | undefined,
+  format: (report: ConformanceReport) => string,
+  report: ConformanceReport,
+): Promise<void> {
+  if (file === undefined) return;
+  await writeFile(file, format(report)).catch((error: unknown) => {
+    throw new Error(`Cannot write ${file}: ${messageOf(error)}`);
+  });
+}

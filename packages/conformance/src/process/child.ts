@@ -1,0 +1,110 @@
+import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { AuditRecordError } from "@audit-record/core";
+import { messageOf, quote } from "@audit-record/core/internal";
+
+/** A process under test, which takes along everything that it started when it ends. */
+export interface Child {
+  process: ChildProcessWithoutNullStreams;
+  /** Settles when it has ended and its output has been read. */
+  ended: Promise<Ending>;
+  /** The last of its standard error. */
+  diagnostics(): string;
+  kill(): Promise<Ending>;
+}
+
+export interface Ending {
+  status: number | null;
+  signal: NodeJS.Signals | null;
+}
+
+const DIAGNOSTICS_LENGTH = 1000;
+const DRAIN_MS = 1000;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
+const WINDOWS = process.platform === "win32";
+const cleanUps = new Set<() => void>();
+
+export async function startChild(command: readonly string[], env = process.env): Promise<Child> {
+  const [program = "", ...args] = command;
+  let child: ChildProcessWithoutNullStreams;
+  let forget = (): void => {};
+  try {
+    // A process group of its own, so that one signal reaches what a wrapper script has started.
+    child = spawn(program, args, { env, detached: !WINDOWS });
+    forget = beforeExit(() => killTree(child.pid));
+    await once(child, "spawn");
+  } catch (error) {
+    forget();
+    const cause = (error as NodeJS.ErrnoException).code === "ENOENT" ? "there is no such command" : messageOf(error);
+    throw new AuditRecordError("cannot-start", `Cannot start ${quote(program)}: ${cause}.`, { cause: error });
+  }
+
+  let diagnostics = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    diagnostics = (diagnostics + text).slice(-DIAGNOSTICS_LENGTH);
+  });
+  // A broken pipe means that it has ended, which is reported as such.
+  child.stdin.on("error", () => {});
+  child.once("exit", () => {
+    killTree(child.pid);
+    forget();
+    // A process that left the group may still hold the pipes.
+    setTimeout(() => {
+      for (const stream of child.stdio) stream?.destroy();
+    }, DRAIN_MS).unref();
+  });
+  const ended = new Promise<Ending>((resolve) => child.once("close", (status, signal) => resolve({ status, signal })));
+  return {
+    process: child,
+    ended,
+    diagnostics: (): string => diagnostics.trim(),
+    kill(): Promise<Ending> {
+      if (child.exitCode === null && child.signalCode === null) killTree(child.pid);
+      return ended;
+    },
+  };
+}
+
+/** Runs `cleanUp` if this process exits or is signalled before the returned function is called. */
+export function beforeExit(cleanUp: () => void): () => void {
+  if (cleanUps.size === 0) listen("on");
+  cleanUps.add(cleanUp);
+  return (): void => {
+    if (cleanUps.delete(cleanUp) && cleanUps.size === 0) listen("off");
+  };
+}
+
+export function describeEnding({ status, signal }: Ending): string {
+  return signal ? `was killed by ${signal}` : `exited with status ${status}`;
+}
+
+/** A sentence, and then whatever the process said of the matter. */
+export function withDiagnostics(sentence: string, child: Child): string {
+  return child.diagnostics() === "" ? sentence : `${sentence} Its standard error ends:\n${child.diagnostics()}`;
+}
+
+function listen(method: "on" | "off"): void {
+  process[method]("exit", cleanUpAll);
+  for (const signal of SIGNALS) process[method](signal, dieOf);
+}
+
+function cleanUpAll(): void {
+  for (const cleanUp of [...cleanUps].reverse()) cleanUp();
+  cleanUps.clear();
+  listen("off");
+}
+
+function dieOf(signal: NodeJS.Signals): void {
+  cleanUpAll();
+  process.kill(process.pid, signal);
+}
+
+function killTree(pid: number | undefined): void {
+  if (pid === undefined) return;
+  try {
+    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    else process.kill(-pid, "SIGKILL");
+  } catch {
+    // The group is empty already.
+  }
+}

@@ -1,0 +1,96 @@
+import type { Extension } from "@audit-record/core";
+import type { Vector } from "./generated/vector.js";
+import { type Implementation, inProcess } from "./implementation.js";
+import { judge } from "./judge.js";
+import { type ConformanceReport, summarise, type VectorResult } from "./report.js";
+import type { Subject } from "./subject.js";
+import { knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
+
+/** Which vectors to run, and what fails the run. */
+export interface ConformanceOptions extends VectorOptions {
+  /** Whether a `ruling` vector can fail it too. */
+  strict?: boolean;
+  /** Ids of vectors that are known to fail. One that passes fails the run, so that the list cannot go stale. */
+  expectedFailures?: readonly string[];
+}
+
+export interface RunOptions {
+  extensions: readonly Extension[];
+  onProgress?(done: number, total: number): void;
+}
+
+/**
+ * Runs the vectors against an implementation in this process.
+ *
+ * @throws `nothing-judged` if every vector is skipped, or `unknown-vector` if something in `only` matches nothing.
+ * @example
+ * ```ts
+ * const report = await runConformance(mine, { strict: true });
+ * console.log(report.ok, report.passed, report.failed);
+ * ```
+ */
+export async function runConformance(
+  implementation: Implementation,
+  options: ConformanceOptions = {},
+): Promise<ConformanceReport> {
+  const subject = inProcess(implementation);
+  const results = await runVectors(subject, loadVectors(options), { extensions: knownExtensions(options.extensions) });
+  return summarise(subject.hello, results, { ...options, whole: !options.only?.length });
+}
+
+/**
+ * Runs one vector against an implementation in this process, so that each can be a test of its own.
+ *
+ * @example
+ * ```ts
+ * test.each(loadVectors({ only: ["must"] }))("$id", async (vector) => {
+ *   const { status, reason } = await checkVector(mine, vector);
+ *   expect(status, reason).toBe("passed");
+ * });
+ * ```
+ */
+export function checkVector(
+  implementation: Implementation,
+  vector: Vector,
+  options: Pick<VectorOptions, "extensions"> = {},
+): Promise<VectorResult> {
+  return runVector(inProcess(implementation), vector, knownExtensions(options.extensions));
+}
+
+export async function runVectors(
+  subject: Subject,
+  vectors: readonly Vector[],
+  options: RunOptions,
+): Promise<VectorResult[]> {
+  const results: VectorResult[] = [];
+  const queue = vectors.entries();
+  let done = 0;
+  const work = async (): Promise<void> => {
+    for (const [index, vector] of queue) {
+      results[index] = await runVector(subject, vector, options.extensions);
+      options.onProgress?.(++done, vectors.length);
+    }
+  };
+  await Promise.all(Array.from({ length: subject.concurrency }, work));
+  return results;
+}
+
+export async function runVector(
+  subject: Subject,
+  vector: Vector,
+  extensions: readonly Extension[],
+): Promise<VectorResult> {
+  const { id, requirement, rule, level, catches, request, expected } = vector;
+  const name = { id, requirement, rule, level };
+  const lacks = subject.hello.ops.includes(request.op)
+    ? vector.extensions.find((type) => !subject.hello.extensions.includes(type))
+    : request.op;
+  if (lacks !== undefined) return { ...name, status: "skipped", needs: lacks, reason: `It needs ${lacks}.` };
+
+  const askedAt = Date.now();
+  const reply = await subject.ask(request);
+  if ("crash" in reply) return { ...name, status: "crashed", reason: reply.crash, catches, request, expected };
+  const fault = await judge(vector, reply.answer, { extensions, askedAt });
+  if (!fault) return { ...name, status: "passed" };
+  return { ...name, status: "failed", ...fault, catches, request, expected, answer: reply.answer };
+}
