@@ -58,6 +58,7 @@ export function signersOf(note: Note, keys: readonly Verifier[]): Verifier[] {
 }
 
 function parseSignature(line: string, index: number): Signature {
+  if (line.endsWith(" ")) throw new FormatError(`its signature line ${index + 1} has spaces at its end`);
   const [, name = "", encoded = ""] = SIGNATURE_LINE.exec(line) ?? [];
   const bytes = Buffer.from(encoded, "base64");
   if (!isKeyName(name) || encoded.length % 4 !== 0 || bytes.length <= ID_BYTES) {

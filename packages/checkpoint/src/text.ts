@@ -20,7 +20,7 @@ export function decodeLines(input: SignedText, maxBytes: number): string {
     throw new FormatError("it begins with a byte order mark (BOM), as some Windows editors add; save it without one");
   }
   if (text.startsWith("PRIVATE+KEY+")) throw new FormatError("it is a private key");
-  if (text.includes("\r\n")) throw new FormatError("its lines end in CRLF, as on Windows; convert them back to LF");
+  if (text.includes("\r")) throw new FormatError("its lines end in CRLF, as on Windows, or CR; convert them to LF");
   if (/[^\n -\u{10ffff}]/u.test(text)) throw new FormatError("it holds a control character");
   if (!text.endsWith("\n")) throw new FormatError("its last line has no newline: it was cut short or trimmed");
   return text;

@@ -1,8 +1,8 @@
 import { open, rm } from "node:fs/promises";
 import { generateKeyPair } from "@audit-record/checkpoint";
 import { print } from "../output.js";
-import { unwritable } from "../reading/output-file.js";
-import { say } from "../reading/say.js";
+import { unwritable } from "../output-file.js";
+import { say } from "../say.js";
 
 /** Writes a new private key, and prints its verifier key. */
 export async function keygen({ name, out }: { name: string; out: string }): Promise<void> {

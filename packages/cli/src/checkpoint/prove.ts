@@ -2,9 +2,9 @@ import { createProof } from "@audit-record/checkpoint";
 import type { TrailFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import { print } from "../output.js";
+import { checkOutputFile, writeOutputFile } from "../output-file.js";
 import { readTrail } from "../read-trail.js";
-import { checkOutputFile, writeOutputFile } from "../reading/output-file.js";
-import { say, sayFindings } from "../reading/say.js";
+import { say, sayFindings } from "../say.js";
 import { checkOneStdin, readCheckpoint } from "./read-file.js";
 
 /** The options of `prove`. */

@@ -3,9 +3,9 @@ import { AuditRecordError } from "@audit-record/core";
 import type { TrailFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import { print } from "../output.js";
+import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../output-file.js";
 import { readTrail } from "../read-trail.js";
-import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../reading/output-file.js";
-import { say, sayFindings } from "../reading/say.js";
+import { say, sayFindings } from "../say.js";
 import { count } from "../verify/words.js";
 import { checkOneStdin, readCheckpoint, readSigningKey } from "./read-file.js";
 

@@ -4,7 +4,7 @@ import { printable } from "@audit-record/core/internal";
 import { readText } from "@audit-record/trail/internal";
 import { EXIT } from "../exit.js";
 import { print } from "../output.js";
-import { say } from "../reading/say.js";
+import { say } from "../say.js";
 import { count } from "../verify/words.js";
 import { readBounded } from "./read-file.js";
 

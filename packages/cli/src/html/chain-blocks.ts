@@ -1,6 +1,6 @@
 import type { Report } from "@audit-record/chain";
 import type { Finding } from "@audit-record/core";
-import { breaksChain } from "../reading/breaks-chain.js";
+import { breaksChain } from "../verify/breaks-chain.js";
 import type { Span, Summary } from "./summary.js";
 
 /** Consecutive records that the picture draws as one. */

@@ -1,4 +1,5 @@
-import { type Content, count, html, type Markup, recordText } from "./markup.js";
+import { count } from "../verify/words.js";
+import { type Content, digits, html, type Markup, recordText } from "./markup.js";
 import { noOutcomes, OUTCOME_NAMES, OUTCOMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";
 import type { Tally } from "./tally.js";
@@ -9,7 +10,11 @@ const ROWS = 15;
 export function countsSection({ principals, tools, eventTypes, outcomes }: Summary): Markup {
   const most = Math.max(...Object.values(outcomes));
   const outcomeRows = OUTCOME_NAMES.filter((name) => name !== "other" || outcomes.other > 0).map((name) =>
-    row(html`${name} <span class="aside">${OUTCOMES[name]}</span>`, { ...noOutcomes(), [name]: outcomes[name] }, most),
+    row(
+      html`${name} <span class="aside">(${OUTCOMES[name]})</span>`,
+      { ...noOutcomes(), [name]: outcomes[name] },
+      most,
+    ),
   );
   return html`<section id="counts"><h2>Who did what</h2><div class="columns">
 ${tallyTable("by-principal", "Principal (who acted)", principals)}
@@ -26,11 +31,11 @@ function tallyTable(id: string, heading: string, tally: Tally): Markup {
   const rest = tally.total - totals.reduce((sum, total) => sum + total, 0);
   if (rest > 0) {
     const others = tally.shortfall > 0 ? "all others" : count(tally.size - top.length, "other");
-    rows.push(html`<tr><td><i>${others}</i></td><td class="number">${count(rest)}</td><td></td></tr>`);
+    rows.push(html`<tr><td><i>${others}</i></td><td class="number">${digits(rest)}</td><td></td></tr>`);
   }
   const caveat =
     tally.shortfall > 0 &&
-    html`<p class="aside">There are more than ${count(tally.capacity)} different values, so a count may be too low by up to ${count(tally.shortfall)}.</p>`;
+    html`<p class="aside">There are more than ${digits(tally.capacity)} different values, so a count may be too low by up to ${digits(tally.shortfall)}.</p>`;
   return table(id, heading, rows, caveat);
 }
 
@@ -43,7 +48,7 @@ function row(label: Markup, outcomes: OutcomeCounts, most: number): Markup {
   const parts = OUTCOME_NAMES.filter((name) => outcomes[name] > 0).map((name) => {
     const width = Math.max(1, (96 * outcomes[name]) / most);
     end += width;
-    return html`<rect class="${name}" x="${end - width}" width="${width}" height="10"><title>${count(outcomes[name])} ${name}</title></rect>`;
+    return html`<rect class="${name}" x="${end - width}" width="${width}" height="10"><title>${digits(outcomes[name])} ${name}</title></rect>`;
   });
-  return html`<tr><td>${label}</td><td class="number">${count(totalOf(outcomes))}</td><td><svg viewBox="0 0 100 10" aria-hidden="true">${parts}</svg></td></tr>`;
+  return html`<tr><td>${label}</td><td class="number">${digits(totalOf(outcomes))}</td><td><svg viewBox="0 0 100 10" aria-hidden="true">${parts}</svg></td></tr>`;
 }

@@ -1,9 +1,10 @@
 import type { Report } from "@audit-record/chain";
 import type { Finding, FindingCode } from "@audit-record/core";
-import { breaksChain } from "../reading/breaks-chain.js";
-import { clip } from "../reading/display.js";
+import { clip } from "../display.js";
+import { breaksChain } from "../verify/breaks-chain.js";
+import { count } from "../verify/words.js";
 import { EXPLANATIONS } from "./explanations.js";
-import { type Content, count, html, type Markup, recordText } from "./markup.js";
+import { type Content, digits, html, type Markup, recordText } from "./markup.js";
 import type { Excerpt, Summary } from "./summary.js";
 
 // With every other part bounded by its row count, this keeps the page under 2 MB whatever the records hold.
@@ -13,7 +14,8 @@ const HEADINGS = ["Record", "Time (UTC)", "Principal", "Tool", "Outcome", "Event
 
 /** The findings by kind, the gravest first, each among its neighbouring records. */
 export function findingsSection({ findings, counts }: Report, summary: Summary): Markup {
-  const kinds = Object.keys(counts).map((code) => findings.filter((finding) => finding.code === code));
+  const codes = new Set(findings.map(({ code }) => code));
+  const kinds = [...codes].map((code) => findings.filter((finding) => finding.code === code));
   const sections = kinds
     .sort(([a], [b]) => gravity(b as Finding) - gravity(a as Finding))
     .map((listed) => kindSection(listed, counts, summary, BYTES_FOR_FINDINGS / kinds.length));
@@ -45,14 +47,14 @@ function kindSection(listed: Finding[], counts: Report["counts"], summary: Summa
   return html`<div class="kind is-${severity}" id="${findingId(code)}">
 <h3>${heading} <span class="aside">${count(total, severity)} · <code>${code}</code> · rule ${requirement}</span></h3>
 <p>${meaning}</p>${items.slice(0, SHOWN_UNFOLDED[severity])}
-${folded.length > 0 && html`<details><summary>${count(folded.length)} more of this kind</summary>${folded}</details>`}
-${total > items.length && html`<p class="aside">Only the first ${count(items.length)} of ${count(total)} are listed.</p>`}</div>`;
+${folded.length > 0 && html`<details><summary>${digits(folded.length)} more of this kind</summary>${folded}</details>`}
+${total > items.length && html`<p class="aside">Only the first ${digits(items.length)} of ${digits(total)} are listed.</p>`}</div>`;
 }
 
 function findingItem(finding: Finding, summary: Summary): Markup {
   const { record, file, line, message } = finding;
   const place = [
-    record === undefined ? [] : `Record ${count(record)}`,
+    record === undefined ? [] : `Record ${digits(record)}`,
     file === undefined ? [] : clip(file, 200),
     line === undefined ? [] : `line ${line}`,
   ].flat();
@@ -71,5 +73,5 @@ function findingItem(finding: Finding, summary: Summary): Markup {
 function row(excerpt: Excerpt | undefined, role: string): Content {
   if (excerpt === undefined) return undefined;
   const cells = excerpt.cells?.map((cell) => html`<td>${recordText(cell)}</td>`);
-  return html`<tr class="${role}"><td>${count(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
+  return html`<tr class="${role}"><td>${digits(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
 }

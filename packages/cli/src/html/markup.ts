@@ -1,4 +1,4 @@
-import { clip, displayText } from "../reading/display.js";
+import { clip, displayText } from "../display.js";
 
 /** Text that is already HTML. Only {@link html} and the style sheet make one. */
 export class Markup {
@@ -19,10 +19,9 @@ export function recordText(value: unknown, length = 80): Markup {
   return value === "" ? html`<i>empty</i>` : html`<bdi>${clip(displayText(value), length)}</bdi>`;
 }
 
-/** A count with thousands separators, and with its noun if one is given. */
-export function count(amount: number, noun?: string): string {
-  const digits = String(amount).replace(/\B(?=(\d{3})+$)/g, ",");
-  return noun === undefined ? digits : `${digits} ${noun}${amount === 1 ? "" : "s"}`;
+/** A number with thousands separators. */
+export function digits(amount: number): string {
+  return amount.toLocaleString("en-US");
 }
 
 function render(content: Content): string {

@@ -4,7 +4,7 @@ import { activitySection } from "./activity.js";
 import { chainSection } from "./chain-picture.js";
 import { countsSection } from "./counts.js";
 import { findingsSection } from "./findings.js";
-import { type Content, count, html, Markup, recordText } from "./markup.js";
+import { type Content, digits, html, Markup, recordText } from "./markup.js";
 import { STYLE } from "./style.js";
 import type { Summary } from "./summary.js";
 import { type Circumstances, verdictSections } from "./verdict.js";
@@ -62,7 +62,7 @@ function manifestSection({ manifest, counts }: Report): Markup {
 
 function reproduceSection({ files, head, algorithm }: Report, { command }: Run): Markup {
   const listed = files.slice(0, LISTED_FILES).map((file) => html`<div>${recordText(file, 300)}</div>`);
-  const unlisted = files.length > LISTED_FILES && html`<i>and ${count(files.length - LISTED_FILES)} more</i>`;
+  const unlisted = files.length > LISTED_FILES && html`<i>and ${digits(files.length - LISTED_FILES)} more</i>`;
   return html`<section id="reproduce"><h2>Check it yourself</h2>
 <p class="aside">This page is not signed, and anyone could edit it. With the same input, this command gives the same verdict.</p>
 <pre>${recordText(command, COMMAND_LENGTH)}</pre>

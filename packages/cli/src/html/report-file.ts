@@ -1,5 +1,5 @@
 import type { Report, SeenRecord } from "@audit-record/chain";
-import { checkOutputFile, writeOutputFile } from "../reading/output-file.js";
+import { checkOutputFile, writeOutputFile } from "../output-file.js";
 import type { VerifyFlags } from "../verify/run.js";
 import { commandLine } from "./command-line.js";
 import { reportPage } from "./page.js";

@@ -69,10 +69,11 @@ th, td { padding: 4px 10px 4px 0; border-bottom: 1px solid var(--rule); text-ali
 .finding table { font-size: 12px; }
 .finding th { color: var(--soft); font-weight: 400; }
 .finding th:nth-child(1) { width: 76px; }
-.finding th:nth-child(2) { width: 182px; }
+.finding th:nth-child(2) { width: 186px; }
 .finding th:nth-child(5) { width: 72px; }
 .finding th:first-child, .finding td:first-child { padding-left: 6px; }
-.at-fault { background: var(--wash); font-weight: 600; }
+.at-fault { background: var(--wash); }
+.at-fault td:first-child { font-weight: 600; }
 .is-error .at-fault { background: #fdeeec; }
 summary { cursor: pointer; color: var(--soft); font-size: 13px; }
 

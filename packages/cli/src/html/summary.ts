@@ -1,6 +1,6 @@
 import type { SeenRecord } from "@audit-record/chain";
-import type { Finding } from "@audit-record/core";
-import { clip, displayText } from "../reading/display.js";
+import type { Finding, FindingCode } from "@audit-record/core";
+import { clip, displayText } from "../display.js";
 import { parseInstant } from "../reading/time.js";
 import { noOutcomes, outcomeName } from "./outcomes.js";
 import { Tally } from "./tally.js";
@@ -29,6 +29,8 @@ export interface Span {
 
 const MAX_BLOCKS = 64;
 const CELL_LENGTH = 80;
+// As many as a report lists.
+const KEPT_OF_EACH_CODE = 100;
 
 /** All that the page needs to know of the records, gathered as they pass. Its size does not grow with the trail. */
 export class Summary {
@@ -37,8 +39,6 @@ export class Summary {
   readonly eventTypes = new Tally();
   readonly outcomes = noOutcomes();
   readonly timeline = new Timeline();
-  /** By the `record` of a finding. */
-  readonly neighbourhoods = new Map<number, Neighbourhood>();
   records = 0;
   untimed = 0;
   /** The picture of the chain is a row of blocks of this many records, each with a count of the segments begun in it. */
@@ -48,6 +48,9 @@ export class Summary {
   headSpan: Span | undefined;
 
   readonly #head: string | undefined;
+  /** By the `record` of a finding. */
+  readonly #neighbourhoods = new Map<number, Neighbourhood>();
+  readonly #kept = new Map<FindingCode, { records: number; highest: number }>();
   #segmentStart = 0;
   #last: SeenRecord | undefined;
   #awaitingNext: Neighbourhood | undefined;
@@ -64,7 +67,7 @@ export class Summary {
   }
 
   neighbourhoodOf({ record }: Finding): Neighbourhood | undefined {
-    return record === undefined ? undefined : this.neighbourhoods.get(record);
+    return record === undefined ? undefined : this.#neighbourhoods.get(record);
   }
 
   #count({ value }: SeenRecord): void {
@@ -93,16 +96,27 @@ export class Summary {
     }
   }
 
-  // The verifier keeps a bounded number of findings, so this is bounded too.
   #keepNeighbours(seen: SeenRecord): void {
     if (this.#awaitingNext) this.#awaitingNext.after = excerpt(seen);
     this.#awaitingNext = undefined;
-    if (seen.findings.length > 0) {
+    if (seen.findings.length > 0 && this.#mayBeListed(seen)) {
       const before = this.#last && excerpt(this.#last);
       this.#awaitingNext = { position: this.records, before, itself: excerpt(seen), after: undefined };
-      this.neighbourhoods.set(seen.record, this.#awaitingNext);
+      this.#neighbourhoods.set(seen.record, this.#awaitingNext);
     }
     this.#last = seen;
+  }
+
+  // Under --any-order, the first findings of the input may come late in the chain.
+  #mayBeListed({ record, findings }: SeenRecord): boolean {
+    let listed = false;
+    for (const code of new Set(findings.map((finding) => finding.code))) {
+      const { records, highest } = this.#kept.get(code) ?? { records: 0, highest: 0 };
+      if (records >= KEPT_OF_EACH_CODE && record > highest) continue;
+      this.#kept.set(code, { records: records + 1, highest: Math.max(highest, record) });
+      listed = true;
+    }
+    return listed;
   }
 }
 

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { clip } from "../reading/display.js";
+import { clip } from "../display.js";
 import { noOutcomes, type OutcomeCounts, type OutcomeName, totalOf } from "./outcomes.js";
 
 /** One value and its records. */

@@ -1,7 +1,8 @@
 import type { Report } from "@audit-record/chain";
-import { breaksChain } from "../reading/breaks-chain.js";
+import { breaksChain } from "../verify/breaks-chain.js";
+import { count } from "../verify/words.js";
 import { EXPLANATIONS } from "./explanations.js";
-import { count, html, type Markup } from "./markup.js";
+import { digits, html, type Markup } from "./markup.js";
 import type { Summary } from "./summary.js";
 
 /** How the check was run, as far as that changes what it proves. */
@@ -18,7 +19,7 @@ export function verdictSections(report: Report, summary: Summary, circumstances:
   const [headline, explanation] = verdictOf(report);
   const tone = report.ok ? "pass" : report.consistent ? "flawed" : "fail";
   const list = (items: string[]): Markup => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
-  return html`<section id="verdict" class="${tone}"><h2>${headline}</h2><p>${explanation}</p></section>
+  return html`<section id="verdict" class="${tone}"><h2>${headline}</h2><p>${[explanation, ...reservations(report)].join(" ")}</p></section>
 ${figures(report, summary)}
 <section class="columns"><div id="proven"><h3>What this proves</h3>${list(proven(report, circumstances))}</div>
 <div id="not-proven"><h3>What this does not prove</h3>${list(notProven(report, circumstances))}</div></section>`;
@@ -30,7 +31,7 @@ function verdictOf(report: Report): [headline: string, explanation: string] {
     const breaks = findings.filter(breaksChain);
     const causes = [...new Set(breaks.map(({ code }) => `${EXPLANATIONS[code][0]}.`))].slice(0, 3).join(" ");
     const first = breaks.find(({ record }) => record !== undefined)?.record;
-    const where = first === undefined ? "" : ` The first break is at record ${count(first)}.`;
+    const where = first === undefined ? "" : ` The first break is at record ${digits(first)}.`;
     return [
       "Failed: this trail cannot be relied on as it stands",
       `${causes}${where} The findings below give the details.`,
@@ -58,13 +59,25 @@ function verdictOf(report: Report): [headline: string, explanation: string] {
   if (anchored > 0) {
     return [
       "Passed: the trail is intact as far as it is anchored",
-      `Evidence made earlier vouches for ${count(anchored)} of the ${count(records)} records. The rest fit together, but nothing outside the trail vouches for them.`,
+      `Evidence made earlier vouches for ${digits(anchored)} of the ${digits(records)} records. The rest fit together, but nothing outside the trail vouches for them.`,
     ];
   }
   return [
     "Passed: the chain is unbroken, but not anchored",
     "The records fit together. Nothing outside the trail vouches for them, so a trail that was cut short or rewritten whole would pass too.",
   ];
+}
+
+/** What a reader who stops at the verdict must not miss. */
+function reservations({ ok, consistent, conforming, records, anchored, segments, counts }: Report): string[] {
+  if (!consistent) return [];
+  return [
+    segments > 1 && anchored < records
+      ? `The trail is in ${digits(segments)} separate segments, which nothing ties together.`
+      : [],
+    ok && !conforming ? "It breaks some of the format's rules, which this check was told to let pass." : [],
+    counts["recorded-gap"] ? "The recorder says that it lost some events." : [],
+  ].flat();
 }
 
 function proven(
@@ -89,8 +102,7 @@ function proven(
 
 function notProven(report: Report, { checkpoint, after }: Circumstances): string[] {
   const { consistent, conforming, records, anchored, segments, counts } = report;
-  const lost = counts["recorded-gap"] ? " The recorder itself says that it lost some events." : "";
-  const always = `That everything that happened was recorded, or that what was recorded is true.${lost}`;
+  const always = "That everything that happened was recorded, or that what was recorded is true.";
   if (!consistent)
     return ["That anyone meant harm: a faulty program or an incomplete copy gives the same findings.", always];
   const loose =
@@ -102,9 +114,12 @@ function notProven(report: Report, { checkpoint, after }: Circumstances): string
     "That no newer records were cut off the end.",
     after ? "Anything about the records before this part of the trail." : [],
     segments > 1 && anchored < records
-      ? `That no whole segment was removed or planted${anchored > 0 ? " outside the anchored part" : ""}: nothing ties the ${count(segments)} segments together.`
+      ? `That no whole segment was removed or planted${anchored > 0 ? " outside the anchored part" : ""}: nothing ties the ${digits(segments)} segments together.`
       : [],
     conforming ? [] : "That the records follow the format's rules: some do not, as the findings show.",
+    counts["unprotected-field"] || counts["not-normalized"]
+      ? "That what the fingerprints leave out is unchanged: the findings say what that is."
+      : [],
     always,
     checkpoint && anchored > 0
       ? "That the key belongs to the trail's keeper, or that its holder did not sign a rewrite: get the key and checkpoints from a source that you trust."
@@ -119,11 +134,11 @@ function figures({ records, segments, anchored, findings, counts }: Report, { ti
   };
   const minute = (time: number): string => new Date(time).toISOString().slice(0, 16).replace("T", " ");
   const values = {
-    Records: count(records),
-    Anchored: count(anchored),
-    Segments: count(segments),
-    Errors: count(totalOf("error")),
-    Warnings: count(totalOf("warning")),
+    Records: digits(records),
+    Anchored: digits(anchored),
+    Segments: digits(segments),
+    Errors: digits(totalOf("error")),
+    Warnings: digits(totalOf("warning")),
     "Period (UTC)": timeline.first <= timeline.last ? `${minute(timeline.first)} to ${minute(timeline.last)}` : "none",
   };
   return html`<dl class="figures">${Object.entries(values).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;

@@ -1,6 +1,6 @@
 import type { AuditRecord, Extension } from "@audit-record/core";
 import { isObject } from "@audit-record/core/internal";
-import { clip, displayText, member } from "./display.js";
+import { clip, displayText, member } from "../display.js";
 import type { RecordFormat } from "./format.js";
 
 const BEFORE = ["event_id", "occurred_at", "principal_id", "event_type", "tool_name", "outcome"] as const;

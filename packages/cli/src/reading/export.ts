@@ -1,10 +1,10 @@
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import { checkOutputFile, writeOutputFile } from "../output-file.js";
+import { say } from "../say.js";
 import { csvFormat } from "./csv.js";
 import { type FilterFlags, RecordFilter } from "./filter.js";
 import { jsonlFormat } from "./jsonl.js";
-import { checkOutputFile, writeOutputFile } from "./output-file.js";
 import { printRecords } from "./print-records.js";
-import { say } from "./say.js";
 
 /** The options of `export`. */
 export interface ExportFlags extends TrailFlags, VerdictFlags, FilterFlags {

@@ -33,23 +33,22 @@ export function jsonlFormat(forTerminal: boolean): RecordFormat {
 function lineOf(seen: SeenRecord): string {
   const { text, canonical } = seen;
   if (text === undefined) return standIn(seen);
-  const oneLine = !/[\r\n]/.test(text);
   if (canonical !== undefined || isJsonObject(text)) {
     // In valid JSON, a line break and the blanks around it are outside every string.
-    return oneLine
+    return /[\r\n]/.test(text)
       ? text
-      : text
           .split(/[\r\n]+/)
           .map((part) => part.trim())
-          .join("");
+          .join("")
+      : text;
   }
-  // Other text could run on into the next record, or pass for the start of an array.
-  return oneLine && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen, text);
+  // Other text could hold raw controls, run on into the next record, or pass for the start of an array.
+  return text === printable(text) && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen, text);
 }
 
 /** A JSON string: never a record, and never more than one line. */
 function standIn({ file, line }: Pick<Finding, "file" | "line">, text?: string): string {
-  return JSON.stringify(`unreadable: ${file}, line ${line}${text === undefined ? "" : `: ${text}`}`);
+  return printable(JSON.stringify(`unreadable: ${file}, line ${line}${text === undefined ? "" : `: ${text}`}`));
 }
 
 function isJsonObject(text: string): boolean {

@@ -4,12 +4,12 @@ import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import { print } from "../output.js";
 import { type ReadOptions, readTrail } from "../read-trail.js";
+import { say, sayFindings } from "../say.js";
+import { breaksChain } from "../verify/breaks-chain.js";
 import { describeVerdict } from "../verify/verdict.js";
 import { count } from "../verify/words.js";
-import { breaksChain } from "./breaks-chain.js";
 import type { RecordFilter } from "./filter.js";
 import type { RecordFormat } from "./format.js";
-import { say, sayFindings } from "./say.js";
 
 /** What a format may depend on: the extensions and the manifest that the trail is verified against. */
 export type TrailContext = Parameters<NonNullable<ReadOptions["onStart"]>>[0];

@@ -1,6 +1,6 @@
 import type { SeenRecord } from "@audit-record/chain";
 import stringWidth from "string-width";
-import { clip, displayText, member } from "./display.js";
+import { clip, displayText, member } from "../display.js";
 import type { RecordFormat } from "./format.js";
 
 /** What a table shows besides the core fields. */

@@ -1,10 +1,16 @@
 import type { Report } from "@audit-record/chain";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import { breaksChain } from "./breaks-chain.js";
 import { count } from "./words.js";
 
 /** The verdict as one sentence. */
-export function describeVerdict({ ok, consistent, conforming }: Report): string {
-  if (!consistent) return "The trail is not intact: it was altered, is incomplete, or was written wrongly.";
+export function describeVerdict({ ok, consistent, conforming, findings }: Report): string {
+  if (!consistent) {
+    // A wrong key is no evidence against the trail.
+    return findings.filter(breaksChain).every(({ code }) => code === "checkpoint-untrusted")
+      ? "Every hash and link holds, but a checkpoint is damaged, forged, or not signed with the given key."
+      : "The trail is not intact: it was altered, is incomplete, or was written wrongly.";
+  }
   if (!conforming) {
     const found = "Every hash and link holds, but the trail does not conform to the contract";
     return ok ? `${found}, which --integrity-only lets pass.` : `${found}.`;

@@ -1,6 +1,6 @@
 import type { Report } from "@audit-record/chain";
 import { printable } from "@audit-record/core/internal";
-import { count, formatFinding } from "../verify/words.js";
+import { count, formatFinding } from "./verify/words.js";
 
 const SHOWN_FINDINGS = 10;
 
