@@ -43,12 +43,12 @@ function lineOf(seen: SeenRecord): string {
       : text;
   }
   // Other text could hold raw controls, run on into the next record, or pass for the start of an array.
-  return text === printable(text) && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen, text);
+  return text === printable(text) && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen);
 }
 
-/** A JSON string: never a record, and never more than one line. */
-function standIn({ file, line }: Pick<Finding, "file" | "line">, text?: string): string {
-  return printable(JSON.stringify(`unreadable: ${file}, line ${line}${text === undefined ? "" : `: ${text}`}`));
+/** A JSON string, which is never a record. It leaves out the text: a file named by mistake may hold a secret. */
+function standIn({ file, line }: Pick<Finding, "file" | "line">): string {
+  return printable(JSON.stringify(`unreadable: ${file}, line ${line}`));
 }
 
 function isJsonObject(text: string): boolean {

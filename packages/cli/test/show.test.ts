@@ -1,0 +1,127 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { expect, test } from "vitest";
+import { parseBound } from "../src/reading/time.js";
+import { CLI } from "./run-cli.js";
+import { edited, jsonl, makeRecords, purpose, workspace } from "./support/sample-trail.js";
+
+const VARIED = makeRecords(
+  4,
+  (position) =>
+    [
+      {},
+      { principal_id: "rené", tool_name: "export", outcome: "denied" },
+      { principal_id: "経理部", event_type: "session_start", tool_name: null, occurred_at: "2026-06-01T23:59:59.999Z" },
+      { outcome: "denied", occurred_at: "2026-06-02T00:00:00.000Z" },
+    ][position - 1],
+);
+
+function show(trail, ...args) {
+  const { write, run } = workspace();
+  write("trail", trail);
+  return run("show", "trail", ...args);
+}
+
+test("columns line up, wide characters included", () => {
+  expect(show(VARIED, "--field", "purpose_declared")).toEqual({
+    status: 0,
+    stderr: "",
+    stdout: `\
+#  TIME                      PRINCIPAL  EVENT          TOOL    OUTCOME  EVENT ID  PURPOSE_DECLARED
+1  2026-06-01T00:01:00.000Z  alice      tool_call      search  allowed  e1        month end
+2  2026-06-01T00:02:00.000Z  rené       tool_call      export  denied   e2        month end
+3  2026-06-01T23:59:59.999Z  経理部     session_start  -       allowed  e3        month end
+4  2026-06-02T00:00:00.000Z  alice      tool_call      search  denied   e4        month end
+`,
+  });
+});
+
+test.each([
+  [["--principal", "rene\u0301"], "2"],
+  [["--tool", "export", "--tool", "search"], "124"],
+  [["--outcome", "denied", "--principal", "alice"], "4"],
+  [["--event-type", "session_start"], "3"],
+  [["--until", "2026-06-01"], "123"],
+  [["--since", "2026-06-01T02:02+02:00", "--until", "2026-06-01T23:59:59.999Z"], "23"],
+  [["--principal", "ali"], ""],
+])("%j shows the records %j", (filters, expected) => {
+  const { status, stdout } = show(VARIED, ...filters);
+  expect([status, stdout.match(/^\d/gm)?.join("") ?? ""]).toEqual([0, expected]);
+});
+
+test("filters and cells use normalised, protected values only", () => {
+  const trail = VARIED.with(0, { ...VARIED[0], principal_id: " alice ", note: "unprotected" });
+  expect(show(trail, "--principal", "alice").stdout.split("\n")[1]).toMatch(/^1 {2}\S+ {2}alice .* e1$/);
+});
+
+test.each([
+  ["--outcome", "refused"],
+  ["--since", "01/02/2026"],
+  ["--field", "no_such_field"],
+  ["--since", "2026-06-02", "--until", "2026-06-01"],
+])("%s %s is a usage error", (...args) => {
+  expect(show(VARIED, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(args[1]) });
+});
+
+test("a bound is one real moment, and a finer one admits no record outside it", () => {
+  for (const text of ["2026-02-30", "2026-13-01", "2026-06-01T24:00Z", "2026-06-01T09:30", "yesterday", ""]) {
+    expect(() => parseBound(text, "--since")).toThrow("--since");
+  }
+  expect(parseBound("2026-06-01T00:00:00.0005Z", "--since")).toBe(Date.UTC(2026, 5, 1) + 1);
+  expect(parseBound("2026-06-01T00:00:00.0005Z", "--until")).toBe(Date.UTC(2026, 5, 1));
+  expect(parseBound("2026-05-31 19:00-0500", "--until")).toBe(Date.UTC(2026, 5, 1));
+});
+
+test("a broken trail is shown, marked and failed, even if the filter hides the break", () => {
+  const warning = expect.stringMatching(/hash-mismatch.*Do not rely/s);
+  expect(show(edited(VARIED, 2))).toEqual({
+    status: 1,
+    stdout: expect.stringMatching(/^!2 .*edited/m),
+    stderr: warning,
+  });
+  expect(show(edited(VARIED, 2), "--principal", "alice")).toMatchObject({ status: 1, stderr: warning });
+});
+
+test("a long value is cut visibly, unless --wide", () => {
+  const trail = makeRecords(1, () => ({ tool_name: "x".repeat(200) }));
+  expect(show(trail).stdout).toContain(` ${"x".repeat(63)}… `);
+  expect(show(trail, "--wide").stdout).toContain("x".repeat(200));
+});
+
+test.each([[["show", "--field", "purpose_declared"]], [["export", "--format", "csv"]]])(
+  "%j prints no control or direction-changing character raw",
+  (command) => {
+    const { write, run } = workspace();
+    const texts = [
+      "\u202egnp.exe",
+      "\u2066a\u2069\u200f\u061c",
+      "a\u2028b",
+      "\u009b2J",
+      "\u001b]0;title\u0007",
+      "a\u007f",
+    ];
+    const records = makeRecords(texts.length, (position) => {
+      const text = texts[position - 1];
+      return { event_id: text, principal_id: text, tool_name: text, extensions: { ...purpose(text), [text]: {} } };
+    });
+    write("trail", `${jsonl(records)}{"\u001b[2J\n`);
+    const { stdout, stderr } = run(...command, "trail");
+    expect(stdout).toContain("\\u202egnp.exe");
+    expect((stdout + stderr).replace(/^\ufeff|\r?\n/g, "")).not.toMatch(/[\p{Cc}\p{Cf}\p{Zl}]/u);
+  },
+);
+
+test.each([
+  [["show"], 0],
+  [["export"], 0],
+  [["export", "--format", "csv"], 0],
+  [["export"], 1],
+])("%j ends on a closed pipe with status %i, quietly unless it printed a fault", async (command, status) => {
+  const { write, cwd } = workspace();
+  const records = makeRecords(12_000);
+  write("trail", status === 0 ? records : edited(records, 2));
+  const child = spawn(process.execPath, [CLI, ...command, "trail"], { cwd });
+  child.stdout.once("data", () => child.stdout.destroy());
+  const [[code], stderr] = await Promise.all([once(child, "exit"), child.stderr.toArray()]);
+  expect([code, stderr.join("")]).toEqual([status, status === 0 ? "" : expect.stringContaining("hash-mismatch")]);
+});
