@@ -19,7 +19,6 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
   const { enum: vocabulary, minLength = 0, maxLength = Number.POSITIVE_INFINITY } = schema;
   const pattern = schema.pattern === undefined ? undefined : new RegExp(schema.pattern, "u");
   const format = schema.format === undefined ? undefined : FORMATS[schema.format];
-  const limitsLength = schema.minLength !== undefined || schema.maxLength !== undefined;
 
   return (value: unknown): string | undefined => {
     if (!types.includes(value === null ? "null" : typeof value)) {
@@ -27,7 +26,8 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
     }
     if (vocabulary && !vocabulary.includes(value)) return `one of ${vocabulary.map(String).join(", ")}`;
     if (typeof value !== "string") return undefined;
-    if (limitsLength) {
+    // Counting code points is slow, and each takes one or two units.
+    if (value.length < 2 * minLength || value.length > maxLength) {
       const length = [...value].length;
       if (length < minLength) return `at least ${minLength} characters long`;
       if (length > maxLength) return `at most ${maxLength} characters long`;

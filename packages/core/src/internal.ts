@@ -1,11 +1,11 @@
 export { CORE_FIELDS, canonicalForm, PROTECTED_FIELDS } from "./canonical.js";
 export { messageOf } from "./errors.js";
 export { examineRecord } from "./examine.js";
-export { compileFieldRule, type FieldRule } from "./field-rule.js";
+export { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";
 export { FINDING_CODES, finding, pointerTo } from "./findings.js";
 export { FORMATS, type FormatName } from "./formats.js";
 export type { FieldSchema } from "./generated/entry.js";
-export { validateRecord } from "./generated/validate-record.js";
+export { RECORD_FIELDS } from "./generated/record-fields.js";
 export { endOfString, isObject, type JsonObject, parseJson, parseObject } from "./parse.js";
 export { describePath, printable, quote, unicodeEscape } from "./printable.js";
 export { compileRules, type ExtensionRules, type Rules, readTolerantly } from "./rules.js";

@@ -9,7 +9,7 @@ import { quote } from "./printable.js";
 
 /** What one registry entry demands. Maps, not objects: `constructor` is an ordinary name in a record. */
 export interface ExtensionRules {
-  fields: ReadonlyMap<string, { check: FieldRule; encode: Format["encode"] }>;
+  fields: ReadonlyMap<string, { keywords: FieldKeywords; check: FieldRule; encode: Format["encode"] }>;
   required: readonly string[];
   eventTypes: ReadonlySet<string>;
   binding: Binding | undefined;
@@ -54,7 +54,7 @@ function rulesOf(entry: ExtensionEntry): ExtensionRules {
       fields: new Map(
         schemas.map(([name, schema]) => [
           name,
-          { check: compileFieldRule(schema), encode: schema.format && FORMATS[schema.format].encode },
+          { keywords: schema, check: compileFieldRule(schema), encode: schema.format && FORMATS[schema.format].encode },
         ]),
       ),
       required: entry.required ?? [],

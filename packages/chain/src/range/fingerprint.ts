@@ -1,20 +1,30 @@
 /** How many 32-bit words one event id's fingerprint takes. */
 export const FINGERPRINT_WORDS = 4;
 
+const FINAL_ROUNDS = 4;
+
 /**
- * Writes a 128-bit fingerprint of an event id, using the round function of HalfSipHash. A collision could raise a
- * false alarm, but never hide a repeat. The first word is odd, so that zero can mean "none".
+ * A 128-bit fingerprint for each of `count` ids, given a line each, by the round function of HalfSipHash. A collision
+ * could raise a false alarm, but never hide a repeat. The first word is odd, so that zero can mean an empty line.
  */
-export function writeFingerprint(id: string, target: Int32Array, offset: number): void {
-  let a = id.length;
+export function fingerprintsOf(ids: string, count: number): Int32Array {
+  const fingerprints = new Int32Array(count * FINGERPRINT_WORDS);
+  for (let start = 0, offset = 0; start < ids.length; offset += FINGERPRINT_WORDS) {
+    const end = (ids.indexOf("\n", start) + 1 || ids.length + 1) - 1;
+    if (end > start) writeFingerprint(ids, start, end, fingerprints, offset);
+    start = end + 1;
+  }
+  return fingerprints;
+}
+
+function writeFingerprint(text: string, start: number, end: number, target: Int32Array, offset: number): void {
+  let a = end - start;
   let b = 0x736f6d65;
   let c = 0x6c796765;
   let d = 0x74656462;
-  // Two rounds for each pair of UTF-16 units, then four more to spread the last pair.
-  for (let step = 0; step < id.length + 4 + (id.length & 1); step++) {
-    const at = step & ~1;
-    const word = at < id.length ? id.charCodeAt(at) | (at + 1 < id.length ? id.charCodeAt(at + 1) << 16 : 0) : 0;
-    if (step === at) d ^= word;
+  for (let at = start; at < end + 2 * FINAL_ROUNDS; at += 2) {
+    const word = at < end ? text.charCodeAt(at) | (at + 1 < end ? text.charCodeAt(at + 1) << 16 : 0) : 0;
+    d ^= word;
     a = (a + b) | 0;
     b = rotate(b, 5) ^ a;
     a = rotate(a, 16);
@@ -25,7 +35,7 @@ export function writeFingerprint(id: string, target: Int32Array, offset: number)
     c = (c + b) | 0;
     b = rotate(b, 13) ^ c;
     c = rotate(c, 16);
-    if (step !== at) a ^= word;
+    a ^= word;
   }
   target[offset] = a | 1;
   target[offset + 1] = b;

@@ -3,7 +3,7 @@ import { compileRules } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
 import type { CheckedRecord } from "./check-record.js";
 import { addFinding, emptyFindingList, type FindingList } from "./finding-list.js";
-import { FINGERPRINT_WORDS, writeFingerprint } from "./fingerprint.js";
+import { fingerprintsOf } from "./fingerprint.js";
 import { RecordChecker } from "./record-checker.js";
 
 /** All that checking a range depends on. It is plain data, so it can be sent to a worker. */
@@ -90,10 +90,7 @@ export class RangeBuilder {
     this.endRun(ids.length);
     range.lines = Float64Array.from(this.lines);
     range.ids = ids.join("\n");
-    range.fingerprints = new Int32Array(ids.length * FINGERPRINT_WORDS);
-    ids.forEach((id, index) => {
-      if (id !== "") writeFingerprint(id, range.fingerprints, index * FINGERPRINT_WORDS);
-    });
+    range.fingerprints = fingerprintsOf(range.ids, ids.length);
     this.range = emptyRange();
     this.lines = [];
     this.ids = [];

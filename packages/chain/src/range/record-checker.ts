@@ -1,6 +1,8 @@
 import { MAX_STRING_LENGTH } from "@audit-record/core/internal";
 import { type CheckedRecord, checkRecord, type RecordSettings } from "./check-record.js";
-import { Shape } from "./shape.js";
+import { layoutOf } from "./shapes/layout.js";
+import { respell } from "./shapes/respell.js";
+import { Shape } from "./shapes/shape.js";
 
 const MAX_SHAPES = 128;
 // Preparing a shape costs as much as checking dozens of records, which a short trail never earns back.
@@ -8,39 +10,52 @@ const RECORDS_BEFORE_LEARNING = 32;
 
 /** Checks records by the shapes seen so far, which can only say "fine", and otherwise by the general path. */
 export class RecordChecker {
+  /** The commoner ones drift to the front. */
   private readonly shapes: Shape[] = [];
   /** A line's length is a good guess at its shape. */
   private readonly lastShapeOfLength: (Shape | undefined)[] = new Array(MAX_STRING_LENGTH + 1).fill(undefined);
   private generalChecks = 0;
+  private lastDigest: string | null = null;
 
   constructor(private readonly settings: RecordSettings) {}
 
   check(text: string): CheckedRecord {
-    // No value in a shorter text can pass the length cap, so shapes need not count.
-    if (text.length > MAX_STRING_LENGTH) return checkRecord(text, this.settings);
     return this.checkByShape(text) ?? this.checkAndLearn(text);
   }
 
   /** The fast path alone. */
   checkByShape(text: string): CheckedRecord | undefined {
-    const guess = this.lastShapeOfLength[text.length];
-    const guessed = guess?.pattern.exec(text);
-    if (guessed) return guess?.accept(guessed);
-    for (const shape of this.shapes) {
-      const match = shape === guess ? null : shape.pattern.exec(text);
+    const plain = this.shapes.length === 0 ? undefined : prepare(text);
+    if (plain === undefined) return undefined;
+    const guess = this.lastShapeOfLength[plain.length];
+    const guessed = guess?.pattern.exec(plain);
+    if (guessed) return this.accept(guess as Shape, guessed);
+    for (const [index, shape] of this.shapes.entries()) {
+      const match = shape === guess ? null : shape.pattern.exec(plain);
       if (match === null) continue;
-      this.lastShapeOfLength[text.length] = shape;
-      return shape.accept(match);
+      this.lastShapeOfLength[plain.length] = shape;
+      if (index > 0) this.shapes.splice(index - 1, 2, shape, this.shapes[index - 1] as Shape);
+      return this.accept(shape, match);
     }
     return undefined;
+  }
+
+  private accept(shape: Shape, match: RegExpExecArray): CheckedRecord | undefined {
+    const checked = shape.accept(match, this.lastDigest);
+    this.lastDigest = checked?.hash ?? null;
+    return checked;
   }
 
   private checkAndLearn(text: string): CheckedRecord {
     const checked = checkRecord(text, this.settings);
     const worthLearning = ++this.generalChecks > RECORDS_BEFORE_LEARNING && this.shapes.length < MAX_SHAPES;
-    if (worthLearning && checked.findings.length === 0) {
-      this.shapes.push(new Shape(text, checked.canonical as string, this.settings));
-    }
+    const plain = worthLearning && checked.findings.length === 0 ? prepare(text) : undefined;
+    if (plain !== undefined) this.shapes.push(new Shape(layoutOf(plain), checked.canonical as string, this.settings));
     return checked;
   }
+}
+
+// No value in a short text can pass the length cap, so shapes need not count.
+function prepare(text: string): string | undefined {
+  return text.length > MAX_STRING_LENGTH ? undefined : respell(text);
 }

@@ -19,6 +19,7 @@ export const coreCode: Output<Schemas> = {
     entry.$defs.field.properties.type.tsType = '"string" | "boolean" | ("string" | "boolean" | "null")[]';
     return {
       "packages/core/src/generated/record.ts": RECORD + (await compileTypes(record)),
+      "packages/core/src/generated/record-fields.ts": RECORD + scalarFields(schema("record").properties),
       "packages/core/src/generated/entry.ts": ENTRY + (await compileTypes(entry)),
       "packages/core/src/generated/validate-record.ts":
         RECORD + compileValidator(schema("record"), { name: "validateRecord", formatsFrom: "../formats.js" }),
@@ -48,3 +49,14 @@ export const registryCode: Output<Schemas> = {
     };
   },
 };
+
+// The verifier's fast path treats core fields as it does an extension's, so it needs their keywords as data.
+function scalarFields(properties: Record<string, { type: unknown; title?: string; description?: string }>): string {
+  const fields = Object.entries(properties)
+    .filter(([, { type }]) => type !== "object")
+    .map(([name, { title: _title, description: _description, ...keywords }]) => [name, keywords]);
+  return `import type { FieldKeywords } from "../field-rule.js";
+
+export const RECORD_FIELDS: Record<string, FieldKeywords> = ${JSON.stringify(Object.fromEntries(fields), null, 2)};
+`;
+}

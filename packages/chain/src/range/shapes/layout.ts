@@ -1,15 +1,20 @@
 import { endOfString } from "@audit-record/core/internal";
 
 /** One string, boolean or null in a record's text. */
-export interface Scalar {
+interface Scalar {
   path: string[];
   /** The text between the scalar before and this one: keys, punctuation and blanks. */
   before: string;
-  token: string;
+}
+
+/** All of a record's text but its values. */
+export interface Layout {
+  scalars: Scalar[];
+  after: string;
 }
 
 /** Splits the text of a record that has no finding, and so no number or array, at its scalars. */
-export function layoutOf(text: string): { scalars: Scalar[]; after: string } {
+export function layoutOf(text: string): Layout {
   const scalars: Scalar[] = [];
   const path: string[] = [];
   let consumed = 0;
@@ -24,7 +29,7 @@ export function layoutOf(text: string): { scalars: Scalar[]; after: string } {
     else if (character === "}") path.pop();
     else if (end > index + 1 && !valueIsNext) path[path.length - 1] = JSON.parse(text.slice(index, end));
     else if (end > index + 1) {
-      scalars.push({ path: [...path], before: text.slice(consumed, index), token: text.slice(index, end) });
+      scalars.push({ path: [...path], before: text.slice(consumed, index) });
       consumed = end;
     }
     if (character.trim() !== "") valueIsNext = character === ":";

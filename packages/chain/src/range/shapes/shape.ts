@@ -1,0 +1,112 @@
+import {
+  compileFieldRule,
+  type ExtensionRules,
+  type FieldKeywords,
+  type FieldRule,
+  RECORD_FIELDS,
+} from "@audit-record/core/internal";
+import { type Algorithm, digest } from "../../algorithms.js";
+import { type CheckedRecord, GAP_EVENT_TYPE, type RecordSettings } from "../check-record.js";
+import { type Layout, layoutOf } from "./layout.js";
+import { type Slot, Template } from "./template.js";
+import { tokenPattern, tokenValue } from "./tokens.js";
+
+const NO_FINDINGS: readonly never[] = [];
+const REPORTED_FIELDS = ["event_hash", "event_id", "event_type", "occurred_at", "previous_hash"];
+const checkPreviousHash = compileFieldRule(RECORD_FIELDS.previous_hash as FieldKeywords);
+
+/**
+ * The keys, order and spacing of a record that the general path found faultless. Another record that differs from it
+ * only in its values needs no parsing or sorting: one pattern, built from the registry, checks most of the values.
+ */
+export class Shape {
+  readonly pattern: RegExp;
+  private readonly template: Template;
+  private readonly algorithm: Algorithm;
+  private readonly extensionCount: number;
+  private readonly groups: Record<"hash" | "previous" | "id" | "type" | "time" | "outcome", number>;
+  /** What the pattern cannot say. */
+  private readonly checks: { group: number; check: FieldRule }[];
+  private readonly bindings: { group: number; binding: NonNullable<ExtensionRules["binding"]> }[];
+
+  constructor(line: Layout, canonical: string, { rules, algorithm }: RecordSettings) {
+    const types = Object.keys(JSON.parse(canonical).extensions);
+    const eventTypes = types.flatMap((type) => [...(rules.get(type) as ExtensionRules).eventTypes]);
+    const coreFields: Record<string, FieldKeywords> = {
+      ...RECORD_FIELDS,
+      event_type: {
+        ...(RECORD_FIELDS.event_type as FieldKeywords),
+        enum: eventTypes.filter((each) => each !== GAP_EVENT_TYPE),
+      },
+      // These two are compared with digests, which is cheaper than their pattern and says more.
+      event_hash: { type: "string" },
+      previous_hash: { type: ["string", "null"] },
+    };
+    const inexact: { path: string[]; check: FieldRule }[] = [];
+    const bound: { path: string[]; binding: NonNullable<ExtensionRules["binding"]> }[] = [];
+
+    const slotAt = (path: string[]): Slot => {
+      const [field = "", type = "", name = ""] = path;
+      const own = field === "extensions" ? rules.get(type) : undefined;
+      const keywords = (own === undefined ? coreFields[field] : own.fields.get(name)?.keywords) as FieldKeywords;
+      const { source, exact } = tokenPattern(keywords);
+      const binding = own?.binding?.field === name ? own.binding : undefined;
+      if (!exact) inexact.push({ path, check: compileFieldRule(keywords) });
+      if (binding !== undefined) bound.push({ path, binding });
+      return {
+        source,
+        capture: !exact || binding !== undefined || field === "outcome" || REPORTED_FIELDS.includes(field),
+      };
+    };
+    const template = new Template(line, layoutOf(canonical), slotAt);
+
+    this.pattern = template.pattern;
+    this.template = template;
+    this.algorithm = algorithm;
+    this.extensionCount = types.length;
+    this.groups = {
+      hash: template.groupOf("event_hash"),
+      previous: template.groupOf("previous_hash"),
+      id: template.groupOf("event_id"),
+      type: template.groupOf("event_type"),
+      time: template.groupOf("occurred_at"),
+      outcome: template.groupOf("outcome"),
+    };
+    this.checks = inexact.map(({ path, check }) => ({ group: template.groupOf(...path), check }));
+    this.bindings = bound.map(({ path, binding }) => ({ group: template.groupOf(...path), binding }));
+  }
+
+  /**
+   * The record that `pattern` matched, if it is certainly faultless.
+   *
+   * @param likelyPrevious - Any real digest. A `previous_hash` that equals it is known to be well-formed.
+   */
+  accept(match: RegExpExecArray, likelyPrevious: string | null): CheckedRecord | undefined {
+    const { groups } = this;
+    for (const { group, check } of this.checks) if (check(valueAt(match, group)) !== undefined) return undefined;
+    for (const { group, binding } of this.bindings) {
+      if (binding.conflict(valueAt(match, group), valueAt(match, groups.outcome), this.extensionCount))
+        return undefined;
+    }
+    let previous = valueAt(match, groups.previous) as string | null;
+    if (previous === likelyPrevious) previous = likelyPrevious;
+    else if (checkPreviousHash(previous) !== undefined) return undefined;
+
+    const canonical = this.template.canonicalForm(match);
+    const hash = digest(this.algorithm, canonical);
+    if (hash !== valueAt(match, groups.hash)) return undefined;
+    return {
+      previous,
+      hash,
+      eventId: valueAt(match, groups.id) as string,
+      eventType: valueAt(match, groups.type) as string,
+      time: valueAt(match, groups.time) as string,
+      canonical,
+      findings: NO_FINDINGS,
+    };
+  }
+}
+
+function valueAt(match: RegExpExecArray, group: number): unknown {
+  return tokenValue(match[group] as string);
+}
