@@ -1,4 +1,5 @@
-import type { ExtensionEntry } from "@audit-record/core";
+import { readdir } from "node:fs/promises";
+import { AuditRecordError, type ExtensionEntry } from "@audit-record/core";
 import { checkShape } from "./check/shape.js";
 import { change, type RegistryChange } from "./diff/change.js";
 import { diffEntry } from "./diff/entry.js";
@@ -20,6 +21,11 @@ import { readEntries } from "./read.js";
  */
 export async function diffRegistries(oldDirectory: string, newDirectory: string): Promise<RegistryChange[]> {
   const [old, now] = [await readComparable(oldDirectory), await readComparable(newDirectory)];
+  // Against the wrong directory, every entry would count as new, and so as harmless.
+  if (old.size === 0 && (await readdir(oldDirectory)).some((name) => !name.startsWith("."))) {
+    const message = `${oldDirectory} holds no *.json entries. Name the directory that does, or an empty one.`;
+    throw new AuditRecordError("invalid-registry", message);
+  }
   return [...new Set([...old.keys(), ...now.keys()])].sort().flatMap((type) => {
     const [before, after] = [old.get(type), now.get(type)];
     const changes =
