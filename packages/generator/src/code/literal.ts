@@ -13,5 +13,10 @@ export function jsonFile(value: unknown): string {
 
 /** Indented JSON in which no character is invisible. */
 export function json(value: unknown): string {
-  return JSON.stringify(value, null, 2).split("\n").map(printable).join("\n");
+  return visible(JSON.stringify(value, null, 2));
+}
+
+/** Spells out invisible characters, in code or JSON that has them only inside its strings. */
+export function visible(source: string): string {
+  return source.split("\n").map(printable).join("\n");
 }

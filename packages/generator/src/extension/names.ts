@@ -10,11 +10,11 @@ export interface Names {
   data: string;
 }
 
-// What JavaScript forbids as a constant's name, and the one global that the package's index uses.
+// What JavaScript forbids as a constant's name, and the globals that the package's index and README use.
 const RESERVED = new Set(
   `arguments await break case catch class const continue debugger default delete do else enum eval export extends false
   finally for function if implements import in instanceof interface let new null package private protected public return
-  static super switch this throw true try typeof undefined var void while with yield partial`.split(/\s+/),
+  static super switch this throw true try typeof undefined var void while with yield partial console`.split(/\s+/),
 );
 
 /** The names for a type id: `rate-limit` gives `rateLimit` and `RateLimit`. */

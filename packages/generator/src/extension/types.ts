@@ -1,5 +1,6 @@
 import type { ExtensionEntry } from "@audit-record/core";
 import { type FieldSchema, FORMATS } from "@audit-record/core/internal";
+import { literal } from "../code/literal.js";
 import { text } from "../code/markdown.js";
 import { compileTypes } from "../code/types.js";
 import type { Names } from "./names.js";
@@ -33,7 +34,8 @@ function fieldType(schema: FieldSchema, asInput: boolean): object {
   if (asInput && format?.encode && !schema.enum) {
     return { description, tsType: [schema.type, "readonly string[]"].flat().join(" | ") };
   }
-  return schema.enum ? { description, enum: schema.enum } : { description, type: schema.type };
+  // The library would leave a line separator in a value as it is, and `declare` would take that for a line's start.
+  return { description, tsType: (schema.enum?.map(literal) ?? [schema.type].flat()).join(" | ") };
 }
 
 function propertyKey(name: string): string {

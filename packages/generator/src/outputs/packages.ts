@@ -1,6 +1,6 @@
 import type { Extension } from "@audit-record/core";
 import { banner, notice, pageBanner } from "../code/banner.js";
-import { jsonFile } from "../code/literal.js";
+import { jsonFile, visible } from "../code/literal.js";
 import { table, text } from "../code/markdown.js";
 import { compileValidator } from "../code/validator.js";
 import { dataSchema } from "../extension/data-schema.js";
@@ -69,7 +69,7 @@ async function extensionPackage(extension: Extension, version: string): Promise<
     "src/types.ts": head + (await typesModule(entry, names)),
     "src/entry.ts": head + entryModule(extension),
     "src/accepts.ts": head + ACCEPTS_MODULE,
-    "src/validate.ts": head + validator,
+    "src/validate.ts": head + visible(validator),
     "test/examples.test.ts": head + testModule(extension, names),
   });
 }
