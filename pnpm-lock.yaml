@@ -54,6 +54,9 @@ catalogs:
     json-schema-to-typescript:
       specifier: ^16.0.0
       version: 16.0.0
+    markdown-it:
+      specifier: ^14.3.4
+      version: 14.3.4
     pg:
       specifier: ^8.23.1
       version: 8.23.1
@@ -428,6 +431,9 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+      markdown-it:
+        specifier: 'catalog:'
+        version: 14.3.4
 
   packages/mcp:
     dependencies:

@@ -22,6 +22,7 @@ catalog:
   # Exact: 1.6 crashes Node.js 20.
   fs-native-extensions: 1.5.1
   json-schema-to-typescript: ^16.0.0
+  markdown-it: ^14.3.4
   pg: ^8.23.1
   playwright-core: ^1.66.1
   publint: ^0.3.25
