@@ -4,7 +4,7 @@ import type { Batch, Damage, SealedRecord } from "./store.js";
 
 /** What a batch needs from the queue that it came from. */
 export interface BatchOwner {
-  gapFor(damage: Damage, time: string): Entry;
+  gapFor(damage: Damage, time: string | undefined): Entry;
   onDurable(entry: Entry): void;
 }
 
@@ -40,10 +40,9 @@ export class PendingBatch implements Batch {
   }
 
   seal(previousHash: string | null, damage?: Damage): SealedRecord[] {
-    const first = this.#withdrawn ? undefined : this.#entries[0];
-    if (first === undefined) this.#sealed = [];
+    if (this.#withdrawn) this.#sealed = [];
     else if (damage === undefined) this.#sealed = this.#entries;
-    else this.#sealed = [this.#gapFor(damage, previousHash, first.occurredAt), ...this.#entries];
+    else this.#sealed = [this.#gapFor(damage, previousHash), ...this.#entries];
     let previous = previousHash;
     return this.#sealed.map(({ eventId, prepared }) => {
       const { hash, line } = linkRecord(prepared, previous);
@@ -65,8 +64,9 @@ export class PendingBatch implements Batch {
   }
 
   // Each attempt meets the same damage, which is reported once.
-  #gapFor(damage: Damage, previousHash: string | null, time: string): Entry {
+  #gapFor(damage: Damage, previousHash: string | null): Entry {
     const key = `${damage.cause} ${previousHash}`;
+    const time = this.#entries[0]?.occurredAt;
     if (this.#damageGap?.key !== key) this.#damageGap = { key, entry: this.#owner.gapFor(damage, time) };
     return this.#damageGap.entry;
   }

@@ -3,6 +3,7 @@ import { type PreparedRecord, prepareRecord } from "@audit-record/chain/internal
 import { AuditRecordError, type Extension } from "@audit-record/core";
 import { compileRules, type JsonObject } from "@audit-record/core/internal";
 import type { Stamp } from "./ids.js";
+import { quickPreparer } from "./prepare-quickly.js";
 import { repairEvent } from "./repair-event.js";
 
 /** The longest record that a verifier reads. */
@@ -29,13 +30,14 @@ export type EntryMaker = (event: JsonObject, stamp: Stamp) => Entry;
 
 export function entryMaker(extensions: readonly Extension[], kind: "event" | "gap"): EntryMaker {
   const rules = compileRules(extensions);
+  const prepareQuickly = quickPreparer(rules);
   const prepare = (fields: JsonObject): PreparedRecord => prepareRecord(fields as unknown as UnsealedRecord, rules);
 
   return ({ principal_id, event_type, tool_name, outcome, extensions: data }, { event_id, occurred_at }) => {
     const fields = { event_id, occurred_at, principal_id, event_type, tool_name, outcome, extensions: data };
     let prepared: PreparedRecord;
     try {
-      prepared = prepare(fields);
+      prepared = prepareQuickly(fields) ?? prepare(fields);
     } catch {
       prepared = prepare(repairEvent(fields, extensions));
     }

@@ -1,3 +1,4 @@
+import { GAP_EVENT_TYPE } from "@audit-record/chain/internal";
 import { AuditRecordError } from "@audit-record/core";
 import type { JsonObject } from "@audit-record/core/internal";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
@@ -7,7 +8,7 @@ import { describeThrown, type Report } from "./report.js";
 import type { Damage } from "./store.js";
 import type { Gap, RecorderOptions } from "./types.js";
 
-const GAP = { principal_id: "audit-record", event_type: "audit_gap", tool_name: null, outcome: "error" };
+const GAP = { principal_id: "audit-record", event_type: GAP_EVENT_TYPE, tool_name: null, outcome: "error" };
 
 /** Counts lost events by cause, and writes the `audit_gap` records that own up to them. */
 export class Gaps {
@@ -17,7 +18,7 @@ export class Gaps {
   readonly #describe: RecorderOptions["describeGap"];
   readonly #report: Report;
 
-  constructor({ extensions, describeGap }: RecorderOptions, report: Report) {
+  constructor({ extensions, describeGap }: Pick<RecorderOptions, "extensions" | "describeGap">, report: Report) {
     this.#makeCustom = entryMaker(extensions, "gap");
     this.#describe = describeGap;
     this.#report = report;
@@ -46,8 +47,8 @@ export class Gaps {
     return gaps.map((gap) => this.#entryFor(gap));
   }
 
-  /** The record for a damaged end of the chain. It takes the time of the record that it will precede. */
-  forDamage({ cause, message, since }: Damage, time: string): Entry {
+  /** The record for a damaged end of the chain. It takes the time of the record that it will precede, if any. */
+  forDamage({ cause, message, since }: Damage, time: string = stamp().occurred_at): Entry {
     this.#report(new AuditRecordError(cause, `${message} An audit_gap record says so.`));
     return this.#entryFor({ lost: 1, from: since !== undefined && since < time ? since : time, to: time, cause }, time);
   }

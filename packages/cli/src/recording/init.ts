@@ -1,7 +1,9 @@
 import { printable } from "@audit-record/core/internal";
 import { directoryStore } from "@audit-record/recorder";
+import { openAndMend } from "@audit-record/recorder/internal";
 import { print } from "../output.js";
 import { describeLocation, isDatabase, refuseFlag } from "../stores.js";
+import { warn } from "./warn.js";
 
 export interface InitFlags {
   chain?: string;
@@ -16,9 +18,7 @@ export async function init(location: string, flags: InitFlags): Promise<void> {
   } else {
     refuseFlag("--chain", flags.chain, "PostgreSQL", location);
     refuseFlag("--grant", flags.grant, "PostgreSQL", location);
-    const store = directoryStore(location, { verifierRef: flags.verifierRef });
-    await store.open();
-    await store.close();
+    await openAndMend(directoryStore(location, { verifierRef: flags.verifierRef }), ({ message }) => warn(message));
   }
   const granted = flags.grant === undefined ? "" : ` The role ${flags.grant} may insert and read.`;
   await print(`${printable(`${await describeLocation(location)} is ready.${granted}`)}\n`);

@@ -42,8 +42,8 @@ export async function* readEvents(input: AsyncIterable<Buffer>): AsyncGenerator<
 
 function parseLine(bytes: Buffer, number: number): InputLine[] {
   const size = bytes.length;
-  if (!isUtf8(bytes)) return [{ number, size, problem: "It is not valid UTF-8." }];
   const decoded = bytes.toString();
+  if (decoded.includes("\ufffd") && !isUtf8(bytes)) return [{ number, size, problem: "It is not valid UTF-8." }];
   // On any line, since files that each begin with one may have been joined.
   const text = decoded.startsWith("\ufeff") ? decoded.slice(1) : decoded;
   if (BLANK.test(text)) return [];

@@ -1,11 +1,13 @@
 import { AuditRecordError } from "@audit-record/core";
-import { messageOf, printable } from "@audit-record/core/internal";
+import { messageOf } from "@audit-record/core/internal";
 import { createRecorder, type Recorder, type RecorderEvent } from "@audit-record/recorder";
+import { openAndMend } from "@audit-record/recorder/internal";
 import { EXIT } from "../exit.js";
 import { loadExtensions } from "../extensions.js";
 import { openStore, type StoreFlags } from "../stores.js";
 import { type Accepted, Acknowledger } from "./acknowledger.js";
 import { type InputLine, readEvents } from "./read-events.js";
+import { warn } from "./warn.js";
 
 export interface RecordFlags extends StoreFlags {
   registry?: string[];
@@ -16,11 +18,11 @@ export interface RecordFlags extends StoreFlags {
 export async function record(location: string, flags: RecordFlags): Promise<void> {
   const store = await openStore(location, flags);
   const extensions = await loadExtensions(flags.registry);
-  await store.open();
   // A bad line is named by its number instead, and what the closing loses is told below.
   const onError = ({ code, message }: AuditRecordError): void => {
     if (code !== "invalid-event" && code !== "events-lost") warn(message);
   };
+  await openAndMend(store, onError);
   const recorder = createRecorder({ store, extensions, onError });
 
   let stoppedBy: string | undefined;
@@ -65,8 +67,4 @@ function submit(recorder: Recorder, line: InputLine): Accepted[] {
   const problem = "problem" in line ? line.problem : messageOf(receipt.error.cause ?? receipt.error);
   warn(`line ${line.number} is not recorded. ${problem}`);
   return [];
-}
-
-function warn(message: string): void {
-  console.error("audit-record: %s", printable(message));
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Batch, SealedRecord } from "../store.js";
 import { ifPresent, readRange, syncDirectory, withFile, writeAll } from "./files.js";
 import { findEnd } from "./find-end.js";
-import { fileName, MODES } from "./layout.js";
+import { fileName, MODES, NEWLINE } from "./layout.js";
 import { type Mark, readMark, sameMark, writeMark } from "./mark.js";
 import { mendEnd } from "./mend-end.js";
 
@@ -12,6 +12,7 @@ interface Run {
   path: string;
   start: number;
   records: SealedRecord[];
+  bytes: Buffer;
 }
 
 // The run that each batch was writing when it failed. Some of it may be in the file.
@@ -33,35 +34,40 @@ export async function appendBatch(directory: string, batch: Batch, rotateBytes: 
   }
   let records = batch.seal(end.hash, damage);
   for (let finished = end.finished; records.length > 0; finished = true) {
-    if (finished || countFitting(records, at.length, rotateBytes, 1) === 0) {
+    let run = finished ? undefined : fillRun(pathOf(at), at.length, records, rotateBytes);
+    if (!run?.records.length) {
       await chmod(pathOf(at), MODES.finished);
       at = { ...at, file: at.file + 1, length: 0 };
+      run = fillRun(pathOf(at), 0, records, rotateBytes);
     }
-    const count = countFitting(records, at.length, rotateBytes, records.length);
-    const run = { path: pathOf(at), start: at.length, records: records.slice(0, count) };
     unfinished.set(batch, run);
-    const written = await writeRun(directory, run);
-    at = { file: at.file, length: at.length + written, hash: (run.records.at(-1) as SealedRecord).hash };
+    await writeRun(directory, run);
+    at = { file: at.file, length: at.length + run.bytes.length, hash: (run.records.at(-1) as SealedRecord).hash };
     // The mark moves first, so that whoever hears of a record finds it in a snapshot.
     await writeMark(directory, at);
     unfinished.delete(batch);
     batch.confirm(run.records.map(({ eventId }) => eventId));
-    records = records.slice(count);
+    records = records.slice(run.records.length);
   }
 }
 
-// An empty file takes one record, however large.
-function countFitting(records: SealedRecord[], length: number, rotateBytes: number, most: number): number {
+// As many records as fit. An empty file takes one, however large.
+function fillRun(path: string, start: number, records: SealedRecord[], rotateBytes: number): Run {
+  // No UTF-16 unit takes over three bytes, and memory that is not written to costs nothing.
+  const most = records.reduce((sum, { line }) => (sum > 3 * rotateBytes ? sum : sum + 3 * line.length + 1), 0);
+  const bytes = Buffer.allocUnsafe(most);
+  let length = 0;
   let count = 0;
-  for (let size = length; count < most; count++) {
-    size += Buffer.byteLength((records[count] as SealedRecord).line) + 1;
-    if (size > rotateBytes && length + count > 0) break;
+  for (const { line } of records) {
+    const end = bytes.writeUInt8(NEWLINE, length + bytes.write(line, length));
+    if (start + end > rotateBytes && start + length > 0) break;
+    length = end;
+    count++;
   }
-  return count;
+  return { path, start, records: records.slice(0, count), bytes: bytes.subarray(0, length) };
 }
 
-function writeRun(directory: string, { path, start, records }: Run): Promise<number> {
-  const bytes = Buffer.from(records.map(({ line }) => `${line}\n`).join(""));
+function writeRun(directory: string, { path, start, bytes }: Run): Promise<void> {
   return withFile(path, "a", async (file) => {
     if (start === 0) await syncDirectory(directory);
     try {
@@ -72,7 +78,6 @@ function writeRun(directory: string, { path, start, records }: Run): Promise<num
       await file.truncate(start).catch(() => {});
       throw error;
     }
-    return bytes.length;
   });
 }
 
@@ -80,15 +85,9 @@ function writeRun(directory: string, { path, start, records }: Run): Promise<num
 async function confirmSurvivors(batch: Batch): Promise<void> {
   const run = unfinished.get(batch);
   if (run === undefined) return;
-  const lines = run.records.map(({ line }) => Buffer.from(`${line}\n`));
-  const length = lines.reduce((sum, line) => sum + line.length, 0);
-  const found = await ifPresent(withFile(run.path, "r", (file) => readRange(file, run.start, length)));
-  let offset = 0;
-  const survivors = run.records.filter((_, index) => {
-    const line = lines[index] as Buffer;
-    offset += line.length;
-    return found?.subarray(offset - line.length, offset).equals(line);
-  });
+  const found = await ifPresent(withFile(run.path, "r", (file) => readRange(file, run.start, run.bytes.length)));
+  const lines = found?.toString().split("\n") ?? [];
+  const survivors = run.records.filter(({ line }, index) => lines[index] === line);
   if (survivors.length > 0) await syncFile(run.path);
   batch.confirm(survivors.map(({ eventId }) => eventId));
   unfinished.delete(batch);

@@ -2,8 +2,8 @@ import type { FileHandle } from "node:fs/promises";
 import { AuditRecordError } from "@audit-record/core";
 import { MAX_RECORD_BYTES } from "../entry.js";
 import { readRange } from "./files.js";
+import { NEWLINE } from "./layout.js";
 
-const NEWLINE = 0x0a;
 const FIRST_READ = 8192;
 
 export interface Line {

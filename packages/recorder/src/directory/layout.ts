@@ -10,6 +10,7 @@ export const DIRECTORY: StoreKind = {
 
 export const MANIFEST = "manifest.json";
 export const SIDE_DIRECTORY = ".store";
+export const NEWLINE = 0x0a;
 export const MODES = { directory: 0o700, open: 0o600, finished: 0o400 } as const;
 
 const RECORD_FILE = /^\d{12}\.jsonl$/;

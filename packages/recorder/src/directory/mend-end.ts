@@ -3,9 +3,7 @@ import { dirname, join } from "node:path";
 import type { Damage } from "../store.js";
 import { ifPresent, syncDirectory, withFile, writeAll } from "./files.js";
 import type { End } from "./find-end.js";
-import { fileName, MODES, sidePath } from "./layout.js";
-
-const NEWLINE = Buffer.from("\n");
+import { fileName, MODES, NEWLINE, sidePath } from "./layout.js";
 
 /**
  * Makes the end of the chain fit to append to, and says what damage the next record must own up to.
@@ -21,7 +19,7 @@ export async function mendEnd(directory: string, end: End): Promise<Damage | und
     if (!isWhole) await keepFragment(sideFile, bytes);
     await whileWritable(path, () =>
       withFile(path, "r+", async (file) => {
-        await (isWhole ? writeAll(file, NEWLINE, start + bytes.length) : file.truncate(start));
+        await (isWhole ? writeAll(file, Buffer.of(NEWLINE), start + bytes.length) : file.truncate(start));
         await file.datasync();
       }),
     );
@@ -42,7 +40,7 @@ async function keepFragment(sideFile: string, fragment: Buffer): Promise<void> {
   if (!kept?.subarray(-fragment.length).equals(fragment)) {
     const draft = join(dirname(sideFile), "fragment.draft");
     await withFile(draft, "w", async (file) => {
-      await writeAll(file, kept ? Buffer.concat([kept, NEWLINE, fragment]) : fragment);
+      await writeAll(file, kept ? Buffer.concat([kept, Buffer.of(NEWLINE), fragment]) : fragment);
       await file.sync();
     });
     await rename(draft, sideFile);

@@ -1,0 +1,115 @@
+import type { PreparedRecord } from "@audit-record/chain/internal";
+import {
+  compareCodePoints,
+  type ExtensionRules,
+  isObject,
+  type JsonObject,
+  MAX_STRING_LENGTH,
+  normalizeString,
+  type Rules,
+  validateRecord,
+} from "@audit-record/core/internal";
+
+// Printable ASCII with no escape or outer space is its own canonical form.
+const PLAIN = /^(?! )[ !#-[\]-~]*(?<! )$/;
+const ANY_HASH = "0".repeat(64);
+
+/** An extension's rules, with its fields in canonical order and their keys already written. */
+interface Layout {
+  type: string;
+  key: string;
+  binding: ExtensionRules["binding"];
+  fields: ({ name: string; key: string; required: boolean } & FieldRules)[];
+}
+
+type FieldRules = NonNullable<ReturnType<ExtensionRules["fields"]["get"]>>;
+
+/**
+ * A shortcut for `prepareRecord`, which sorts and quotes every key of every event. It gives the same text for an
+ * event that is valid and normalised as it stands, and undefined for any other: only the general path refuses.
+ */
+export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRecord | undefined {
+  const layouts = Array.from(rules, layoutOf).sort((a, b) => compareCodePoints(a.type, b.type));
+
+  return ({ event_id, occurred_at, principal_id, event_type, tool_name, outcome, extensions }) => {
+    const record = {
+      event_id,
+      occurred_at,
+      principal_id,
+      event_type,
+      tool_name,
+      outcome,
+      extensions,
+      previous_hash: null,
+      event_hash: ANY_HASH,
+    };
+    if (!validateRecord(record)) return undefined;
+    const type = writeValue(event_type);
+    const principal = writeValue(principal_id);
+    const tool = writeValue(tool_name);
+    if (type === undefined || principal === undefined || tool === undefined) return undefined;
+
+    // Joined and not added up, since a queued entry made of many small strings is costly to collect.
+    const parts = [`"event_id":"${event_id}","event_type":${type},"extensions":{`];
+    const types = Object.keys(extensions as JsonObject);
+    let written = 0;
+    for (const layout of layouts) {
+      if (!types.includes(layout.type)) continue;
+      const data = writeData((extensions as JsonObject)[layout.type], layout, outcome, types.length);
+      if (data === undefined) return undefined;
+      parts.push(written++ === 0 ? "" : ",", layout.key, data);
+    }
+    if (written === 0 || written < types.length) return undefined;
+    parts.push(`},"occurred_at":"${occurred_at}","outcome":"${outcome}","previous_hash":`);
+    return { before: parts.join(""), after: [',"principal_id":', principal, ',"tool_name":', tool, "}"].join("") };
+  };
+}
+
+function layoutOf([type, { fields, required, binding }]: [string, ExtensionRules]): Layout {
+  const keyOf = (name: string): string => `${JSON.stringify(name)}:`;
+  const listed = Array.from(fields, ([name, own]) => ({
+    ...own,
+    name,
+    key: keyOf(name),
+    required: required.includes(name),
+  }));
+  return { type, key: keyOf(type), binding, fields: listed.sort((a, b) => compareCodePoints(a.name, b.name)) };
+}
+
+// Each value is read once, so what is checked is what is written, whatever a getter does.
+function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCount: number): string | undefined {
+  if (!isObject(data)) return undefined;
+  const names = Object.keys(data);
+  let known = 0;
+  let text = "";
+  for (const { name, key, required, check, encode } of layout.fields) {
+    const isGiven = names.includes(name);
+    if (isGiven) known++;
+    const given = isGiven ? data[name] : undefined;
+    if (given === undefined) {
+      if (required) return undefined;
+      continue;
+    }
+    const value = encode && Array.isArray(given) ? encodeSet(encode, given) : given;
+    const written = writeValue(value);
+    if (written === undefined || check(value) !== undefined) return undefined;
+    if (name === layout.binding?.field && layout.binding.conflict(value, outcome, extensionCount)) return undefined;
+    text += text === "" ? key + written : `,${key}${written}`;
+  }
+  return known === names.length ? `{${text}}` : undefined;
+}
+
+function encodeSet(encode: NonNullable<FieldRules["encode"]>, members: string[]): string | null | undefined {
+  try {
+    return encode(members);
+  } catch {
+    return undefined;
+  }
+}
+
+function writeValue(value: unknown): string | undefined {
+  if (typeof value !== "string") return value === null || typeof value === "boolean" ? String(value) : undefined;
+  if (value.length > MAX_STRING_LENGTH) return undefined;
+  if (PLAIN.test(value)) return `"${value}"`;
+  return normalizeString(value) === value ? JSON.stringify(value) : undefined;
+}
