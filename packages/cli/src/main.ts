@@ -7,6 +7,7 @@ import { addRecordingCommands } from "./commands/recording.js";
 import { addRegistryCommands } from "./commands/registry.js";
 import { addVerifyCommands } from "./commands/verify.js";
 import { EXIT, reportFailure } from "./exit.js";
+import { hidePasswords } from "./hide-passwords.js";
 
 declare const PACKAGE_VERSION: string;
 
@@ -15,6 +16,7 @@ const program = new Command("audit-record")
   .version(PACKAGE_VERSION)
   .enablePositionalOptions()
   .showHelpAfterError("Add --help for the options and an example.")
+  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
   .exitOverride()
   .addHelpText("after", "\nExit status: 0 pass, 1 the thing checked fails, 2 could not check.")
   .addHelpText("after", "\nExample:\n  audit-record verify trail.jsonl");
