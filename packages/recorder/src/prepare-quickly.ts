@@ -1,18 +1,27 @@
 import type { PreparedRecord } from "@audit-record/chain/internal";
 import {
   compareCodePoints,
+  compileFieldRule,
   type ExtensionRules,
+  type FieldKeywords,
+  type FieldRule,
   isObject,
   type JsonObject,
   MAX_STRING_LENGTH,
   normalizeString,
+  RECORD_FIELDS,
   type Rules,
-  validateRecord,
 } from "@audit-record/core/internal";
 
 // Printable ASCII with no escape or outer space is its own canonical form.
 const PLAIN = /^(?! )[ !#-[\]-~]*(?<! )$/;
-const ANY_HASH = "0".repeat(64);
+const coreRule = (name: string): FieldRule => compileFieldRule(RECORD_FIELDS[name] as FieldKeywords);
+const CORE = {
+  principal: coreRule("principal_id"),
+  type: coreRule("event_type"),
+  tool: coreRule("tool_name"),
+  outcome: coreRule("outcome"),
+};
 
 /** An extension's rules, with its fields in canonical order and their keys already written. */
 interface Layout {
@@ -27,35 +36,25 @@ type FieldRules = NonNullable<ReturnType<ExtensionRules["fields"]["get"]>>;
 /**
  * A shortcut for `prepareRecord`, which sorts and quotes every key of every event. It gives the same text for an
  * event that is valid and normalised as it stands, and undefined for any other: only the general path refuses.
+ * The id and the time are the recorder's own, and are trusted.
  */
 export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRecord | undefined {
   const layouts = Array.from(rules, layoutOf).sort((a, b) => compareCodePoints(a.type, b.type));
 
   return ({ event_id, occurred_at, principal_id, event_type, tool_name, outcome, extensions }) => {
-    const record = {
-      event_id,
-      occurred_at,
-      principal_id,
-      event_type,
-      tool_name,
-      outcome,
-      extensions,
-      previous_hash: null,
-      event_hash: ANY_HASH,
-    };
-    if (!validateRecord(record)) return undefined;
-    const type = writeValue(event_type);
-    const principal = writeValue(principal_id);
-    const tool = writeValue(tool_name);
+    if (!isObject(extensions) || CORE.outcome(outcome) !== undefined) return undefined;
+    const type = writeValue(event_type, CORE.type);
+    const principal = writeValue(principal_id, CORE.principal);
+    const tool = writeValue(tool_name, CORE.tool);
     if (type === undefined || principal === undefined || tool === undefined) return undefined;
 
     // Joined and not added up, since a queued entry made of many small strings is costly to collect.
     const parts = [`"event_id":"${event_id}","event_type":${type},"extensions":{`];
-    const types = Object.keys(extensions as JsonObject);
+    const types = Object.keys(extensions);
     let written = 0;
     for (const layout of layouts) {
       if (!types.includes(layout.type)) continue;
-      const data = writeData((extensions as JsonObject)[layout.type], layout, outcome, types.length);
+      const data = writeData(extensions[layout.type], layout, outcome, types.length);
       if (data === undefined) return undefined;
       parts.push(written++ === 0 ? "" : ",", layout.key, data);
     }
@@ -91,8 +90,8 @@ function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCou
       continue;
     }
     const value = encode && Array.isArray(given) ? encodeSet(encode, given) : given;
-    const written = writeValue(value);
-    if (written === undefined || check(value) !== undefined) return undefined;
+    const written = writeValue(value, check);
+    if (written === undefined) return undefined;
     if (name === layout.binding?.field && layout.binding.conflict(value, outcome, extensionCount)) return undefined;
     text += text === "" ? key + written : `,${key}${written}`;
   }
@@ -107,9 +106,9 @@ function encodeSet(encode: NonNullable<FieldRules["encode"]>, members: string[])
   }
 }
 
-function writeValue(value: unknown): string | undefined {
-  if (typeof value !== "string") return value === null || typeof value === "boolean" ? String(value) : undefined;
-  if (value.length > MAX_STRING_LENGTH) return undefined;
+function writeValue(value: unknown, check: FieldRule): string | undefined {
+  if ((typeof value === "string" && value.length > MAX_STRING_LENGTH) || check(value) !== undefined) return undefined;
+  if (typeof value !== "string") return String(value);
   if (PLAIN.test(value)) return `"${value}"`;
   return normalizeString(value) === value ? JSON.stringify(value) : undefined;
 }

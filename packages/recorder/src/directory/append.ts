@@ -68,7 +68,7 @@ function fillRun(path: string, start: number, records: SealedRecord[], rotateByt
 }
 
 function writeRun(directory: string, { path, start, bytes }: Run): Promise<void> {
-  return withFile(path, "a", async (file) => {
+  return withFile(path, "append", async (file) => {
     if (start === 0) await syncDirectory(directory);
     try {
       await writeAll(file, bytes);
@@ -85,7 +85,7 @@ function writeRun(directory: string, { path, start, bytes }: Run): Promise<void>
 async function confirmSurvivors(batch: Batch): Promise<void> {
   const run = unfinished.get(batch);
   if (run === undefined) return;
-  const found = await ifPresent(withFile(run.path, "r", (file) => readRange(file, run.start, run.bytes.length)));
+  const found = await ifPresent(withFile(run.path, "read", (file) => readRange(file, run.start, run.bytes.length)));
   const lines = found?.toString().split("\n") ?? [];
   const survivors = run.records.filter(({ line }, index) => lines[index] === line);
   if (survivors.length > 0) await syncFile(run.path);
@@ -95,6 +95,6 @@ async function confirmSurvivors(batch: Batch): Promise<void> {
 
 // Windows syncs only a file that is open for writing, which a finished one cannot be.
 async function syncFile(path: string): Promise<void> {
-  if (process.platform !== "win32") return withFile(path, "r", (file) => file.datasync());
-  await withFile(path, "r+", (file) => file.datasync()).catch(() => {});
+  if (process.platform !== "win32") return withFile(path, "read", (file) => file.datasync());
+  await withFile(path, "change", (file) => file.datasync()).catch(() => {});
 }

@@ -1,9 +1,9 @@
-import { chmod, mkdir, readdir, readFile, rename, stat } from "node:fs/promises";
+import { chmod, mkdir, readdir, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import { checkAppendable, createManifest } from "../manifest.js";
-import { hasCode, ifPresent, syncDirectory, withFile, writeAll } from "./files.js";
+import { hasCode, readIfPresent, syncDirectory, writeAtomically } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, MODES, SIDE_DIRECTORY, sidePath } from "./layout.js";
 import { type LockOptions, withLock } from "./lock.js";
 
@@ -17,7 +17,7 @@ export async function ensureStore(
 ): Promise<void> {
   const path = join(directory, MANIFEST);
   const check = async (): Promise<boolean> => {
-    const manifest = await ifPresent(readFile(path, "utf8"));
+    const manifest = (await readIfPresent(path))?.toString();
     if (manifest !== undefined) checkAppendable(manifest, DIRECTORY, directory, verifierRef);
     return manifest !== undefined;
   };
@@ -27,13 +27,8 @@ export async function ensureStore(
   await mkdir(join(directory, SIDE_DIRECTORY), { recursive: true, mode: MODES.directory });
   await withLock(directory, lock, async () => {
     if (exists || (await check())) return;
-    const draft = sidePath(directory, "manifest.draft");
-    await withFile(draft, "w", async (file) => {
-      await writeAll(file, Buffer.from(createManifest(DIRECTORY, verifierRef)));
-      await file.sync();
-    });
-    await rename(draft, path);
-    await syncDirectory(directory);
+    const manifest = Buffer.from(createManifest(DIRECTORY, verifierRef));
+    await writeAtomically(path, sidePath(directory, "manifest.draft"), manifest);
   });
 }
 

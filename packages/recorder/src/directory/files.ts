@@ -1,18 +1,44 @@
-import { type FileHandle, open } from "node:fs/promises";
+import { constants, type FileHandle, open, rename } from "node:fs/promises";
+import { dirname } from "node:path";
 import { MODES } from "./layout.js";
+
+const { O_APPEND, O_CREAT, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;
+const FLAGS = {
+  read: O_RDONLY,
+  change: O_RDWR,
+  "change or create": O_RDWR | O_CREAT,
+  replace: O_WRONLY | O_CREAT | O_TRUNC,
+  append: O_WRONLY | O_CREAT | O_APPEND,
+};
 
 /** Runs an operation on a file, and closes the file whatever happens. */
 export async function withFile<T>(
   path: string,
-  flags: string | number,
+  access: keyof typeof FLAGS,
   use: (file: FileHandle) => Promise<T>,
 ): Promise<T> {
-  const file = await open(path, flags, MODES.open);
+  // Opening a FIFO would otherwise block a thread for ever, and the process could not even exit.
+  const file = await open(path, FLAGS[access] | O_NONBLOCK, MODES.open);
   try {
     return await use(file);
   } finally {
     await file.close();
   }
+}
+
+/** A small file's bytes, or undefined if there is no such file. */
+export function readIfPresent(path: string): Promise<Buffer | undefined> {
+  return ifPresent(withFile(path, "read", (file) => file.readFile()));
+}
+
+/** Puts a whole file in place, or none. The draft must be on the same file system. */
+export async function writeAtomically(path: string, draft: string, bytes: Uint8Array): Promise<void> {
+  await withFile(draft, "replace", async (file) => {
+    await writeAll(file, bytes);
+    await file.sync();
+  });
+  await rename(draft, path);
+  await syncDirectory(dirname(path));
 }
 
 /** The result, or undefined if there is no such file. */
@@ -59,7 +85,7 @@ export async function readRange(file: FileHandle, start: number, length: number)
 export async function syncDirectory(path: string): Promise<void> {
   if (process.platform === "win32") return;
   try {
-    await withFile(path, "r", (directory) => directory.sync());
+    await withFile(path, "read", (directory) => directory.sync());
   } catch (error) {
     if (!hasCode(error, "EINVAL", "ENOTSUP")) throw error;
   }

@@ -6,7 +6,7 @@ import { parseObject } from "@audit-record/core/internal";
 import { inspectLastRecord, type LastRecord } from "../last-record.js";
 import { ifPresent, withFile } from "./files.js";
 import { type Line, lastLines } from "./last-lines.js";
-import { fileName, fileNumber } from "./layout.js";
+import { fileName, fileNumber, isFinished } from "./layout.js";
 import type { Mark } from "./mark.js";
 
 /** The end of a store's chain, as it was found. */
@@ -27,7 +27,7 @@ export interface End {
 /** Finds the record to link to, by reading only the end of the last file that has one. It changes nothing. */
 export async function findEnd(directory: string, mark: Mark | undefined): Promise<End> {
   const { file, stats } = await findLastFile(directory, mark);
-  const finished = stats !== undefined && isReadOnly(stats);
+  const finished = stats !== undefined && isFinished(stats);
   const end: End = { file, length: stats?.size ?? 0, finished, hash: null, occurredAt: undefined };
   let last = stats && (await findLastRecord(join(directory, fileName(file)), stats.size, end));
   // If the files before are archived or deleted, only the mark knows where the chain had got to.
@@ -47,7 +47,7 @@ async function findLastFile(directory: string, mark: Mark | undefined): Promise<
   const statsOf = (file: number): Promise<Stats | undefined> => ifPresent(stat(join(directory, fileName(file))));
   if (mark !== undefined) {
     const [stats, next] = await Promise.all([statsOf(mark.file), statsOf(mark.file + 1)]);
-    if (stats && !isReadOnly(stats) && next === undefined) return { file: mark.file, stats };
+    if (stats && !isFinished(stats) && next === undefined) return { file: mark.file, stats };
   }
   const [file = 0] = await listFiles(directory);
   // A name is never used twice, though its file be gone.
@@ -58,7 +58,7 @@ async function findLastFile(directory: string, mark: Mark | undefined): Promise<
 // Notes in `end` whatever it has to pass over.
 async function findLastRecord(path: string, size: number, end: End): Promise<LastRecord | undefined> {
   if (size === 0) return undefined;
-  return withFile(path, "r", async (file) => {
+  return withFile(path, "read", async (file) => {
     for await (const line of lastLines(file, size, path)) {
       if (line.bytes.length === 0) continue;
       const text = line.bytes.toString();
@@ -79,8 +79,4 @@ async function findLastRecord(path: string, size: number, end: End): Promise<Las
 // Newest first.
 async function listFiles(directory: string): Promise<number[]> {
   return (await readdir(directory)).flatMap((name) => fileNumber(name) ?? []).sort((a, b) => b - a);
-}
-
-function isReadOnly({ mode }: Stats): boolean {
-  return (mode & 0o200) === 0;
 }

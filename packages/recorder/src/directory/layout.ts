@@ -25,6 +25,11 @@ export function fileNumber(name: string): number | undefined {
   return RECORD_FILE.test(name) ? Number.parseInt(name, 10) : undefined;
 }
 
+/** Whether a file of records has been made read-only. */
+export function isFinished({ mode }: { mode: number }): boolean {
+  return (mode & 0o200) === 0;
+}
+
 /** The path of a lock or side file. */
 export function sidePath(directory: string, name: string): string {
   return join(directory, SIDE_DIRECTORY, name);

@@ -1,5 +1,5 @@
 /// <reference path="./fs-native-extensions.d.ts" />
-import { constants, type FileHandle } from "node:fs/promises";
+import type { FileHandle } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf } from "@audit-record/core/internal";
@@ -28,7 +28,7 @@ export interface LockOptions {
 export async function withLock<T>(directory: string, options: LockOptions, use: () => Promise<T>): Promise<T> {
   const { shared, timeoutMs, signal } = options;
   const tryLock = await loadLock();
-  const flags = shared ? constants.O_RDONLY : constants.O_RDWR | constants.O_CREAT;
+  const access = shared ? "read" : "change or create";
 
   const take = async (file: FileHandle, patienceMs: number): Promise<boolean> => {
     const start = performance.now();
@@ -41,8 +41,8 @@ export async function withLock<T>(directory: string, options: LockOptions, use: 
     return true;
   };
 
-  return withFile(sidePath(directory, "lock"), flags, async (lock) => {
-    const taken = await withFile(sidePath(directory, "turnstile"), flags, async (turnstile) => {
+  return withFile(sidePath(directory, "lock"), access, async (lock) => {
+    const taken = await withFile(sidePath(directory, "turnstile"), access, async (turnstile) => {
       await take(turnstile, TURNSTILE_PATIENCE_MS);
       return take(lock, timeoutMs);
     });

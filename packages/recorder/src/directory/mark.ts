@@ -1,5 +1,4 @@
-import { constants, readFile } from "node:fs/promises";
-import { ifPresent, withFile, writeAll } from "./files.js";
+import { readIfPresent, withFile, writeAll } from "./files.js";
 import { fileName, sidePath } from "./layout.js";
 
 const MARK = /^(\d{12})\.jsonl (\d{16}) ([0-9a-f]{64}|-{64})\n$/;
@@ -16,7 +15,7 @@ export interface Mark {
 }
 
 export async function readMark(directory: string): Promise<Mark | undefined> {
-  const text = await ifPresent(readFile(sidePath(directory, "synced"), "latin1"));
+  const text = (await readIfPresent(sidePath(directory, "synced")))?.toString();
   const [, file, length, hash] = MARK.exec(text ?? "") ?? [];
   if (hash === undefined) return undefined;
   return { file: Number(file), length: Number(length), hash: hash === NO_HASH ? null : hash };
@@ -25,8 +24,7 @@ export async function readMark(directory: string): Promise<Mark | undefined> {
 /** Overwrites the mark in place. Its width is fixed, so the file is never seen empty. */
 export async function writeMark(directory: string, { file, length, hash }: Mark): Promise<void> {
   const bytes = Buffer.from(`${fileName(file)} ${String(length).padStart(16, "0")} ${hash ?? NO_HASH}\n`);
-  const flags = constants.O_WRONLY | constants.O_CREAT;
-  await withFile(sidePath(directory, "synced"), flags, (handle) => writeAll(handle, bytes, 0));
+  await withFile(sidePath(directory, "synced"), "change or create", (handle) => writeAll(handle, bytes, 0));
 }
 
 export function sameMark(a: Mark | undefined, b: Mark | undefined): boolean {

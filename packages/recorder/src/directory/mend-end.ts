@@ -1,9 +1,9 @@
-import { chmod, readFile, rename, stat } from "node:fs/promises";
+import { chmod, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Damage } from "../store.js";
-import { ifPresent, syncDirectory, withFile, writeAll } from "./files.js";
+import { ifPresent, readIfPresent, syncDirectory, withFile, writeAll, writeAtomically } from "./files.js";
 import type { End } from "./find-end.js";
-import { fileName, MODES, NEWLINE, sidePath } from "./layout.js";
+import { fileName, isFinished, MODES, NEWLINE, sidePath } from "./layout.js";
 
 /**
  * Makes the end of the chain fit to append to, and says what damage the next record must own up to.
@@ -18,7 +18,7 @@ export async function mendEnd(directory: string, end: End): Promise<Damage | und
     const { path, start, bytes, isWhole } = end.unended;
     if (!isWhole) await keepFragment(sideFile, bytes);
     await whileWritable(path, () =>
-      withFile(path, "r+", async (file) => {
+      withFile(path, "change", async (file) => {
         await (isWhole ? writeAll(file, Buffer.of(NEWLINE), start + bytes.length) : file.truncate(start));
         await file.datasync();
       }),
@@ -36,20 +36,15 @@ export async function mendEnd(directory: string, end: End): Promise<Damage | und
 
 // One fragment a line: the gap's own record may be torn in its turn.
 async function keepFragment(sideFile: string, fragment: Buffer): Promise<void> {
-  const kept = await ifPresent(readFile(sideFile));
-  if (!kept?.subarray(-fragment.length).equals(fragment)) {
-    const draft = join(dirname(sideFile), "fragment.draft");
-    await withFile(draft, "w", async (file) => {
-      await writeAll(file, kept ? Buffer.concat([kept, Buffer.of(NEWLINE), fragment]) : fragment);
-      await file.sync();
-    });
-    await rename(draft, sideFile);
-  }
-  await syncDirectory(dirname(sideFile));
+  const kept = await readIfPresent(sideFile);
+  // An earlier attempt got this far, but may not have synced the name.
+  if (kept?.subarray(-fragment.length).equals(fragment)) return syncDirectory(dirname(sideFile));
+  const all = kept ? Buffer.concat([kept, Buffer.of(NEWLINE), fragment]) : fragment;
+  await writeAtomically(sideFile, join(dirname(sideFile), "fragment.draft"), all);
 }
 
 async function whileWritable(path: string, change: () => Promise<void>): Promise<void> {
-  if (((await stat(path)).mode & 0o200) !== 0) return change();
+  if (!isFinished(await stat(path))) return change();
   await chmod(path, MODES.open);
   await change();
   await chmod(path, MODES.finished);

@@ -1,9 +1,9 @@
-import { readdir, readFile, stat } from "node:fs/promises";
+import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkFormat } from "../manifest.js";
 import type { Snapshot } from "../store.js";
-import { hasCode, ifPresent, syncDirectory, withFile } from "./files.js";
+import { hasCode, ifPresent, readIfPresent, syncDirectory, withFile } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, SIDE_DIRECTORY } from "./layout.js";
 import { withLock } from "./lock.js";
 import { type Mark, readMark, sameMark } from "./mark.js";
@@ -28,7 +28,7 @@ export async function snapshotDirectory(directory: string): Promise<Snapshot | u
     (await stat(path).catch(() => {}))?.isDirectory() === true;
   if (!(await isDirectory(directory))) return undefined;
   const readManifest = async (): Promise<string | undefined> =>
-    (await ifPresent(readFile(join(directory, MANIFEST), "utf8")))?.replace(/^\ufeff/, "");
+    (await readIfPresent(join(directory, MANIFEST)))?.toString().replace(/^\ufeff/, "");
   const isOurs = checkFormat((await readManifest()) ?? "", DIRECTORY, directory);
   if (!isOurs && !(await isDirectory(join(directory, SIDE_DIRECTORY)))) return undefined;
 
@@ -98,7 +98,7 @@ async function syncLast(directory: string, files: Listed[]): Promise<void> {
   const last = files.findLast(({ number, length }) => number !== undefined && length > 0);
   if (last === undefined) return;
   try {
-    await withFile(last.path, "r", (file) => file.datasync());
+    await withFile(last.path, "read", (file) => file.datasync());
     await syncDirectory(directory);
   } catch (error) {
     // Read-only media have nothing to sync, and Windows lets only a writer do it.
