@@ -2,8 +2,8 @@ import promises from "node:fs/promises";
 import { syncBuiltinESMExports } from "node:module";
 import { onTestFinished } from "vitest";
 
-const BY_PATH = ["chmod", "mkdir", "open", "readdir", "readFile", "rename", "stat"];
-const BY_HANDLE = ["close", "datasync", "read", "sync", "truncate", "write"];
+const BY_PATH = ["chmod", "mkdir", "open", "readdir", "rename", "stat"];
+const BY_HANDLE = ["close", "datasync", "read", "readFile", "sync", "truncate", "write"];
 
 export const systemError = (code) => Object.assign(new Error(`${code}: injected`), { code });
 

@@ -1,0 +1,183 @@
+import { spawnSync } from "node:child_process";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+import {
+  event,
+  eventLines,
+  idsOf,
+  isGap,
+  newDirectory,
+  numbered,
+  purposeOf,
+  startRecord,
+  until,
+  verifiedRecords,
+  wholeLines,
+} from "./support.js";
+
+const FIRST_FILE = "000000000001.jsonl";
+
+test("each id is printed while the input is still open, and can be followed", async () => {
+  const directory = newDirectory();
+  const { child, ids, ended } = startRecord([directory]);
+  child.stdin.write(eventLines(["call"]));
+  await until(() => ids().length === 1);
+  expect(readFileSync(join(directory, FIRST_FILE), "utf8")).toContain(ids()[0]);
+  child.stdin.end(JSON.stringify(event("result", { follows: ids()[0] })));
+  expect(await ended).toBe(0);
+  expect(ids()[1].startsWith(`${ids()[0]}.`)).toBe(true);
+  expect(idsOf(verifiedRecords(directory))).toEqual(ids());
+});
+
+test("bad lines are named by number and owned up to, the rest are recorded, and it exits 1", () => {
+  const directory = newDirectory();
+  const good = JSON.stringify(event("good"));
+  const lines = [
+    `\ufeff${good}\r`,
+    "not JSON",
+    " \r",
+    "[]",
+    good.replace("{", '{"outcome":"denied",'),
+    good.replace("allowed", "maybe"),
+    Buffer.from(good.replace("good", "caf\xe9"), "latin1"),
+    good.replace("good", "x".repeat(17 << 20)),
+    good.replace("good", "\ufffd\\n"),
+  ];
+  const input = Buffer.concat(lines.flatMap((line) => [Buffer.from(line), Buffer.from("\n")]));
+  const { status, stdout, stderr } = runCli(["record", directory], { input });
+  expect(status).toBe(1);
+  expect(wholeLines(stderr).filter((line) => line.includes(": line "))).toEqual(
+    [
+      /line 2 .*not JSON/,
+      /line 4 .*object/,
+      /line 5 .*twice/,
+      /line 6 .*"maybe"/,
+      /line 7 .*UTF-8/,
+      /line 8 .*16 MiB/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  );
+  const records = verifiedRecords(directory);
+  const events = records.filter((record) => !isGap(record));
+  expect(events.map(purposeOf)).toEqual(["good", "\ufffd\\u000a"]);
+  expect(idsOf(events)).toEqual(wholeLines(stdout));
+  const lost = records.filter(isGap).map((gap) => Number(/^lost=(\d+)/.exec(purposeOf(gap))[1]));
+  expect(lost.reduce((sum, count) => sum + count)).toBe(6);
+});
+
+test.each([
+  ["UTF-16", Buffer.from(`\ufeff${eventLines(["p"])}`, "utf16le")],
+  ["gzip", gzipSync(eventLines(["p"]))],
+])("input in %s is refused whole", (name, input) => {
+  const result = runCli(["record", newDirectory()], { input });
+  expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(name) });
+});
+
+test("--registry adds an extension", () => {
+  const [registry, directory] = [scratchDirectory(), newDirectory()];
+  const entry = {
+    $schema: "https://json-schema.org/draft/2020-12/schema",
+    title: "Desk",
+    description: "The desk that took a call.",
+    type: "object",
+    required: ["name"],
+    properties: { name: { type: "string", description: "Its name." } },
+    examples: [{ name: "front" }],
+    "x-registration": {
+      type: "test-desk",
+      status: "provisional",
+      reference: "https://example.org/desk",
+      eventTypes: { tool_call: "A call." },
+    },
+  };
+  writeFileSync(join(registry, "test-desk.json"), JSON.stringify(entry));
+  const input = JSON.stringify(event("", { extensions: { "test-desk": { name: "front" } } }));
+  expect(runCli(["record", directory, "--registry", registry], { input }).status).toBe(0);
+  expect(verifiedRecords(directory, "--registry", registry)).toHaveLength(1);
+});
+
+test.each(["record", "init"])("%s mends a torn end though it has no event", (command) => {
+  const directory = newDirectory();
+  runCli(["record", directory], { input: eventLines(["one"]) });
+  appendFileSync(join(directory, FIRST_FILE), '{"event_hash":"0');
+  expect(runCli([command, directory], { input: "" })).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/cut short/),
+  });
+  expect(verifiedRecords(directory).map(isGap)).toEqual([false, true]);
+});
+
+test.skipIf(process.platform === "win32")(
+  "a store that stays full ends it with exit 2 and the line to resume from",
+  () => {
+    const directory = newDirectory();
+    const limited = [
+      "-c",
+      'ulimit -f 4000; exec "$@"',
+      "sh",
+      process.execPath,
+      CLI,
+      "record",
+      directory,
+      "--timeout",
+      "3",
+    ];
+    const { status, stdout, stderr } = spawnSync("sh", limited, {
+      input: eventLines(numbered(20_000)),
+      encoding: "utf8",
+    });
+    expect(status).toBe(2);
+    const ids = wholeLines(stdout);
+    expect(stderr).toMatch(/EFBIG/);
+    expect(stderr).toContain(`from line ${ids.length + 1} on`);
+    expect(idsOf(verifiedRecords(directory))).toEqual(ids);
+  },
+);
+
+test("SIGTERM lets it finish what it has read, and say where it stopped", async () => {
+  const directory = newDirectory();
+  const { child, ids, output, ended } = startRecord([directory]);
+  child.stdin.write(eventLines(numbered(3)));
+  await until(() => ids().length === 3);
+  child.kill("SIGTERM");
+  expect(await ended).toBe(2);
+  expect(output.stderr).toMatch(/SIGTERM.*from line 4 on/);
+});
+
+test("it goes on when nobody reads the ids", async () => {
+  const directory = newDirectory();
+  const { child, ended } = startRecord([directory]);
+  child.stdout.destroy();
+  child.stdin.end(eventLines(numbered(1000)));
+  expect(await ended).toBe(0);
+  expect(verifiedRecords(directory)).toHaveLength(1000);
+});
+
+test("init writes the manifest, with the verifier given", () => {
+  const directory = newDirectory();
+  expect(runCli(["init", directory, "--verifier-ref", "https://example.org/v"]).status).toBe(0);
+  const manifest = JSON.parse(readFileSync(join(directory, "manifest.json"), "utf8"));
+  expect(manifest.verification_procedure_ref).toBe("https://example.org/v");
+});
+
+test.each([
+  ["record", "--chain", "eu"],
+  ["record", "--rotate-bytes", "1MB"],
+  ["init", "--grant", "gateway"],
+  ["init", "--verifier-ref", "see the docs"],
+])("%s %s %s on a directory is exit 2, and makes nothing", (command, flag, value) => {
+  const directory = newDirectory();
+  const { status, stderr } = runCli([command, directory, flag, value], { input: "" });
+  expect([status, existsSync(directory)]).toEqual([2, false]);
+  expect(stderr.includes(flag) || stderr.includes(value)).toBe(true);
+});
+
+test("a directory of other files is exit 2, and is left alone", () => {
+  const directory = newDirectory();
+  mkdirSync(directory);
+  writeFileSync(join(directory, "notes.txt"), "");
+  expect(runCli(["record", directory], { input: eventLines(["p"]) })).toMatchObject({ status: 2, stdout: "" });
+  expect(readdirSync(directory)).toEqual(["notes.txt"]);
+});

@@ -1,0 +1,56 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { join } from "node:path";
+import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
+import { skipWithoutPostgres, startPostgres } from "../../../../scripts/postgres-server.js";
+import { checkChain, event } from "../../../recorder/test/support/events.js";
+import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+
+export { event, idsOf, isGap, numbered, purposeOf, until } from "../../../recorder/test/support/events.js";
+
+export const eventLines = (purposes) => purposes.map((purpose) => `${JSON.stringify(event(purpose))}\n`).join("");
+export const wholeLines = (text) => text.split("\n").slice(0, -1);
+export const newDirectory = () => join(scratchDirectory(), "trail");
+
+/** The throwaway server of the running {@link describePostgres}. */
+export let server = null;
+
+export function describePostgres(name, define) {
+  describe.skipIf(skipWithoutPostgres())(name, () => {
+    beforeAll(async () => {
+      server = await startPostgres();
+    });
+    afterAll(() => server?.remove());
+    define();
+  });
+}
+
+export async function newDatabase() {
+  const url = await server.createDatabase();
+  expect(runCli(["init", url]).status).toBe(0);
+  return url;
+}
+
+/** Starts `record`. `ids()` are those printed so far, and `ended` gives its exit status or signal. */
+export function startRecord(args) {
+  const child = spawn(process.execPath, [CLI, "record", ...args]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const output = { stdout: "", stderr: "" };
+  for (const name of ["stdout", "stderr"]) {
+    child[name].on("data", (text) => {
+      output[name] += text;
+    });
+  }
+  child.stdin.on("error", () => {});
+  const ended = once(child, "close").then(([status, signal]) => status ?? signal);
+  return { child, output, ended, ids: () => wholeLines(output.stdout) };
+}
+
+/** The records of a store, which must pass `verify` and be one chain as `export` gives them. */
+export function verifiedRecords(location, ...flags) {
+  const report = JSON.parse(runCli(["verify", "--json", location, ...flags]).stdout);
+  expect(report.findings.filter(({ severity }) => severity === "error")).toEqual([]);
+  const records = checkChain(wholeLines(runCli(["export", location, ...flags]).stdout));
+  expect(report).toMatchObject({ ok: true, segments: 1, records: records.length });
+  return records;
+}
