@@ -101,6 +101,15 @@ test.each([
   expect(findings[0]).toMatchObject({ code: "hash-mismatch", message: expect.stringContaining(cause) });
 });
 
+test.each(["2026-06-01T00:00:00Z", "2026-06-01 02:00:00+02", "2026-06-01T00:00:00.000000+00:00"])(
+  "a time that an export rewrote as %s fails, and is given as the cause",
+  async (occurred_at) => {
+    const { consistent, findings } = await verify([{ ...chainOf(1)[0], occurred_at }]);
+    expect(consistent).toBe(false);
+    expect(findings[0].message).toContain("reformatted the time");
+  },
+);
+
 test("every finding is counted, and the first 100 of a code are kept", async () => {
   const report = await verify(chainOf(3000).map((record) => ({ ...record, principal_id: "mallory" })));
   expect(report.counts).toEqual({ "hash-mismatch": 3000 });

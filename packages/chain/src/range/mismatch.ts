@@ -2,6 +2,7 @@ import { canonicalForm, type JsonObject, quote, unicodeEscape } from "@audit-rec
 import { ALGORITHMS, type Algorithm, digest, digitsOf } from "../algorithms.js";
 
 const NON_ASCII = /[^ -~]+/g;
+const HAS_ZONE = /^.{19,32}(?:Z|[+-]\d\d(?::?\d\d)?)$/;
 const STRING_OR_SEPARATOR = /"[^"\\]*(?:\\.[^"\\]*)*"|[:,]/gs;
 
 // What a producer did instead of §2.3, and the text that it then hashed.
@@ -37,6 +38,10 @@ export function describeMismatch(
     if (text !== canonical && digest(algorithm, text) === hash)
       return `${wrong} It matches the record written ${mistake}, ${blame}`;
   }
+  const retimed = withContractTime(stored);
+  if (retimed !== undefined && digest(algorithm, retimed) === hash) {
+    return `${wrong} It matches once occurred_at is written as YYYY-MM-DDTHH:MM:SS.mmmZ, so the export probably reformatted the time.`;
+  }
   const other = ALGORITHMS.find(
     (each) => digitsOf(each) === hash.length && each !== algorithm && digest(each, canonical) === hash,
   );
@@ -47,4 +52,12 @@ export function describeMismatch(
 function unnormalized(canonical: string, stored: JsonObject): string {
   const form = canonicalForm(stored, (text) => text);
   return form.ok ? form.canonical : canonical;
+}
+
+// Databases and JSON libraries like to write a time in their own way.
+function withContractTime(stored: JsonObject): string | undefined {
+  const given = stored.occurred_at;
+  const time = typeof given === "string" && HAS_ZONE.test(given) ? new Date(given).toJSON() : null;
+  const form = time === null || time === given ? undefined : canonicalForm({ ...stored, occurred_at: time });
+  return form?.ok ? form.canonical : undefined;
 }
