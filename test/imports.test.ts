@@ -1,0 +1,62 @@
+// Holds the table of packages in docs/architecture.md.
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { ROOT } from "./support/pages.js";
+
+const PACKAGES = readdirSync(join(ROOT, "packages"));
+const EXTENSIONS = PACKAGES.filter((name) => name.startsWith("ext-"));
+const MAY_IMPORT = {
+  ...Object.fromEntries(EXTENSIONS.map((name) => [name, ["core"]])),
+  core: [],
+  extensions: ["core", ...EXTENSIONS],
+  chain: ["core"],
+  trail: ["core", "chain"],
+  checkpoint: ["core", "chain"],
+  recorder: ["core", "chain", "ext-caller-governance"],
+  postgres: ["core", "chain", "recorder"],
+  mcp: ["core", "recorder", "ext-caller-governance"],
+  registry: ["core"],
+  conformance: ["core", "chain", "registry"],
+  generator: ["core", "registry", "conformance"],
+  cli: PACKAGES,
+};
+// All that these may import from outside the workspace.
+const ONLY_OUTSIDE = {
+  ...Object.fromEntries(["core", "extensions", ...EXTENSIONS].map((name) => [name, []])),
+  chain: ["node:crypto"],
+  checkpoint: ["node:crypto"],
+};
+
+function sourcesOf(name) {
+  const directory = join(ROOT, "packages", name, "src");
+  return readdirSync(directory, { recursive: true })
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => ({ file: join(directory, file), text: readFileSync(join(directory, file), "utf8") }));
+}
+
+test.each(PACKAGES)("%s imports only what it may", (name) => {
+  const mayImport = (specifier, file) => {
+    if (specifier.startsWith("."))
+      return !relative(join(ROOT, "packages", name), resolve(file, "..", specifier)).startsWith("..");
+    const own = /^@audit-record\/([^/]+)/.exec(specifier)?.[1];
+    return own === undefined ? (ONLY_OUTSIDE[name]?.includes(specifier) ?? true) : MAY_IMPORT[name].includes(own);
+  };
+  const forbidden = sourcesOf(name).flatMap(({ file, text }) =>
+    ts
+      .preProcessFile(text)
+      .importedFiles.filter(({ fileName }) => !mayImport(fileName, file))
+      .map(({ fileName }) => `${relative(ROOT, file)}: ${fileName}`),
+  );
+  expect(forbidden).toEqual([]);
+});
+
+test.each(["core", "chain", "trail", "conformance"])("%s names no extension in its code", (name) => {
+  const types = EXTENSIONS.map((each) => each.slice("ext-".length));
+  const naming = sourcesOf(name).filter(({ text }) => {
+    const { outputText } = ts.transpileModule(text, { compilerOptions: { removeComments: true } });
+    return types.some((type) => outputText.includes(`"${type}"`));
+  });
+  expect(naming.map(({ file }) => relative(ROOT, file))).toEqual([]);
+});
