@@ -1,7 +1,7 @@
 import { defineConfig } from "vitest/config";
 
-const ALL = ["{packages/*,examples,.}/test/**/*.test.ts"];
-const SLOW = ["{packages/*,examples,.}/test/**/*.slow.test.ts"];
+const ALL = ["{packages/*/,examples/,}test/**/*.test.ts"];
+const SLOW = ["{packages/*/,examples/,}test/**/*.slow.test.ts"];
 
 // The time limits only stop a hang: no test asserts on speed.
 export default defineConfig({

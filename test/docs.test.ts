@@ -61,7 +61,7 @@ test.each(PAGES.filter((page) => blocksOf(page).some(isRunnable)))("the samples 
 });
 
 describe("links", () => {
-  const prose = (path) => readFileSync(path, "utf8").replace(/^```[^]*?^```$/gm, "");
+  const prose = (path) => readFileSync(path, "utf8").replace(/^```[\s\S]*?^```$/gm, "");
   const anchorsOf = (path) =>
     [...prose(path).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
       title

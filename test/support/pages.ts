@@ -21,7 +21,7 @@ export const PAGES = [
 /** A page's fenced blocks, in order. */
 export function blocksOf(page) {
   const text = readFileSync(join(ROOT, page), "utf8");
-  return [...text.matchAll(/^```(\w*)(.*)\n([^]*?)^```$/gm)].map(({ 1: language, 2: marks, 3: code, index }) => ({
+  return [...text.matchAll(/^```(\w*)(.*)\n([\s\S]*?)^```$/gm)].map(({ 1: language, 2: marks, 3: code, index }) => ({
     language,
     marks,
     code,

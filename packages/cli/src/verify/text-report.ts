@@ -3,7 +3,7 @@ import type { Finding, FindingCode } from "@audit-record/core";
 import { printable } from "@audit-record/core/internal";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { describeLimits, describeVerdict } from "./verdict.js";
-import { count, formatFinding } from "./words.js";
+import { count, formatFinding, grouped } from "./words.js";
 
 const SHOWN_OF_EACH_CODE = { error: 20, warning: 5, note: 2 };
 
@@ -17,8 +17,8 @@ export function formatReport(report: Report, flags: TrailFlags & VerdictFlags): 
     `  Hash      ${algorithm}${manifest === null ? "" : ", as the manifest declares"}`,
   ];
   if (anchored > 0)
-    lines.push(`  Anchored  ${anchored === records ? "all" : `${anchored} of`} ${count(records, "record")}`);
-  const tally = Object.entries(report.counts).map(([code, amount]) => `${amount} ${code}`);
+    lines.push(`  Anchored  ${anchored === records ? "all" : `${grouped(anchored)} of`} ${count(records, "record")}`);
+  const tally = Object.entries(report.counts).map(([code, amount]) => `${grouped(amount)} ${code}`);
   if (tally.length > 0) lines.push(`  Findings  ${tally.join(", ")}`);
   if (consistent) lines.push("Not proven:", ...describeLimits(report, flags).map((limit) => `  ${limit}`));
   const findings = formatFindings(report);
@@ -38,7 +38,7 @@ function formatFindings({ findings, counts }: Report): string {
   }
   for (const [code, amount] of shown) {
     const more = (counts[code] ?? 0) - amount;
-    if (more > 0) text += `… and ${more} more ${code} (--json lists the first 100)\n`;
+    if (more > 0) text += `… and ${grouped(more)} more ${code} (--json lists the first 100)\n`;
   }
   return text;
 }

@@ -1,9 +1,14 @@
 import type { Finding } from "@audit-record/core";
 import { printable, quote } from "@audit-record/core/internal";
 
-/** "1 record", "12,345 records". Grouped by hand: `Intl` takes longer to start than a small trail to verify. */
+/** "1 record", "12,345 records". */
 export function count(amount: number, noun: string): string {
-  return `${String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",")} ${noun}${amount === 1 ? "" : "s"}`;
+  return `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+}
+
+/** "12,345". By hand: `Intl` takes longer to start than a small trail to verify. */
+export function grouped(amount: number): string {
+  return String(amount).replace(/\B(?=(?:\d{3})+$)/g, ",");
 }
 
 /** A finding in two lines that are safe for a terminal: where and what kind, then why. */

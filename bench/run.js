@@ -1,0 +1,108 @@
+// npm run bench -- [PART...] [--records N] [--rounds N] [--times N]
+import { mkdtempSync, rmSync } from "node:fs";
+import { availableParallelism, cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { makeTrail } from "./make-trail.js";
+import { measure, measureInTurns } from "./measure.js";
+import { benchProxy } from "./proxy.js";
+import { measurePostgres, timeRecordToDirectory, writeEvents } from "./record.js";
+import { benchScale, benchStartUp, benchVerify, FLOOR } from "./verify.js";
+
+/** @typedef {import("./verify.js").Row} Row */
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    records: { type: "string", default: "500000" },
+    rounds: { type: "string", default: "5" },
+    times: { type: "string", default: "10" },
+  },
+});
+const records = Number(values.records);
+const rounds = Number(values.rounds);
+
+/** @type {Record<string, (directory: string) => Promise<Row[]>>} */
+const PARTS = {
+  verify: (directory) => benchVerify(directory, records, rounds),
+  scale: (directory) => benchScale(directory, records, Number(values.times)),
+  "start-up": benchStartUp,
+  record: benchRecord,
+  proxy: proxyRows,
+};
+
+const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined) {
+  console.error(`There is no part "${unknown}". The parts: ${Object.keys(PARTS).join(", ")}.`);
+  process.exit(2);
+}
+
+console.log(`${records} records; ${availableParallelism()} cores of ${cpus()[0]?.model}; Node.js ${process.version}\n`);
+console.log("| Work | Seconds | Ratio | Target | Peak MB |\n|---|--:|--:|---|--:|");
+for (const [name, part] of Object.entries(PARTS)) {
+  if (positionals.length > 0 && !positionals.includes(name)) continue;
+  const directory = mkdtempSync(join(tmpdir(), "audit-record-bench-"));
+  try {
+    for (const row of await part(directory)) console.log(formatRow(row));
+  } finally {
+    rmSync(directory, { recursive: true });
+  }
+}
+
+/**
+ * @param {string} directory
+ * @returns {Promise<Row[]>}
+ */
+async function benchRecord(directory) {
+  const [stored, events, store] = [join(directory, "stored"), join(directory, "events"), join(directory, "store")];
+  makeTrail(records, { stored });
+  await writeEvents(stored, events);
+  /** @type {string[]} */
+  let written = [];
+  const timeRecord = async () => {
+    rmSync(store, { recursive: true, force: true });
+    const { seconds, files } = await timeRecordToDirectory(events, store);
+    written = files;
+    return { seconds, megabytes: 0 };
+  };
+  const { record, floor } = await measureInTurns({ record: timeRecord, floor: () => measure([FLOOR, ...written]) }, 3);
+  const postgres = await measurePostgres(events);
+  const rates = postgres && `${Math.round(postgres.rate)} against ${Math.round(postgres.baselineRate)} a second`;
+  return [
+    { work: "record to a directory", cost: record, ratio: record.seconds / floor.seconds, unit: "F", most: 6 },
+    {
+      work: `record to PostgreSQL: ${rates ?? "skipped, as it is not installed"}`,
+      ratio: postgres?.ratio,
+      unit: "times",
+      least: 8,
+    },
+  ];
+}
+
+/** @returns {Promise<Row[]>} */
+async function proxyRows() {
+  return (await benchProxy()).map((result) => {
+    const median = `median ${Math.round(result.proxyMicroseconds)} against ${Math.round(result.pipeMicroseconds)} µs`;
+    const mean = `mean ${Math.round(result.proxyMeanMicroseconds)} against ${Math.round(result.pipeMeanMicroseconds)}`;
+    return { work: `proxy, ${result.server}: ${median}, ${mean}`, ratio: result.ratio, unit: "times", most: 1.5 };
+  });
+}
+
+/**
+ * @param {Row} row
+ * @returns {string}
+ */
+function formatRow({ work, cost, ratio, unit, most, least, records: held }) {
+  const missed = ratio !== undefined && (ratio > (most ?? ratio) || ratio < (least ?? ratio));
+  const target = most === undefined ? least && `at least ${least}` : `at most ${Number(most.toFixed(1))}`;
+  const megabytes = Math.round(cost?.megabytes ?? 0);
+  const overBudget = held !== undefined && megabytes > 250 + (32 * held) / 1e6;
+  const cells = [
+    work,
+    cost?.seconds.toFixed(2),
+    ratio && `${ratio.toFixed(2)} ${unit}`,
+    `${target ?? ""}${missed ? ": MISSED" : ""}`,
+    `${megabytes || ""}${overBudget ? ": OVER" : ""}`,
+  ];
+  return `| ${cells.join(" | ")} |`;
+}

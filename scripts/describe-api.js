@@ -1,0 +1,55 @@
+import { join, resolve } from "node:path";
+import ts from "typescript";
+
+const printer = ts.createPrinter({ removeComments: true });
+
+/**
+ * A built package's exports without their comments, followed by the types of its own that they mention.
+ * @param {string} directory
+ * @returns {string}
+ */
+export function describeApi(directory) {
+  const dist = resolve(directory, "dist");
+  const index = join(dist, "index.d.ts");
+  const program = ts.createProgram([index], { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
+  const checker = program.getTypeChecker();
+  const module = checker.getSymbolAtLocation(/** @type {ts.SourceFile} */ (program.getSourceFile(index)));
+  /** @type {(symbol: ts.Symbol) => ts.Symbol} */
+  const unalias = (symbol) => (symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol);
+  const exported = checker.getExportsOfModule(/** @type {ts.Symbol} */ (module));
+  const symbols = new Set(exported.sort((a, b) => (a.name < b.name ? -1 : 1)).map(unalias));
+
+  /** @type {(node: ts.Node) => void} */
+  const addMentioned = (node) => {
+    const found = ts.isIdentifier(node) ? checker.getSymbolAtLocation(node) : undefined;
+    const symbol = found && unalias(found);
+    const isType =
+      symbol && symbol.flags & (ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias | ts.SymbolFlags.Class);
+    if (isType && resolve(symbol.declarations?.[0]?.getSourceFile().fileName ?? "").startsWith(dist))
+      symbols.add(symbol);
+    node.forEachChild(addMentioned);
+  };
+
+  /** @type {string[]} */
+  const lines = [];
+  // The set grows while it is read.
+  for (const { name, declarations = [] } of symbols) {
+    const prefix = lines.length < exported.length ? "export" : "/* not exported */";
+    // An extension's fields are for `registry diff` to hold.
+    const isEntryType = /[\\/]ext-[^\\/]+[\\/]dist[\\/]types\.d\.ts$/.test(
+      declarations[0]?.getSourceFile().fileName ?? "",
+    );
+    if (!isEntryType) declarations.forEach(addMentioned);
+    lines.push(`${prefix} ${isEntryType ? `type ${name}` : declarations.map(print).join("\n")}\n`);
+  }
+  return lines.join("\n");
+}
+
+/**
+ * @param {ts.Declaration} declaration
+ * @returns {string}
+ */
+function print(declaration) {
+  const text = printer.printNode(ts.EmitHint.Unspecified, declaration, declaration.getSourceFile());
+  return ts.isVariableDeclaration(declaration) ? `const ${text};` : text.replace(/^(?:export )?(?:declare )?/, "");
+}
