@@ -1,6 +1,8 @@
 import { join, resolve } from "node:path";
 import ts from "typescript";
 
+// What these declare changes with the entries, which `registry diff` holds.
+const FOLLOWS_ENTRIES = /\/(?:ext-[^/]+\/dist\/types|extensions\/dist\/index)\.d\.ts$/;
 const printer = ts.createPrinter({ removeComments: true });
 
 /**
@@ -35,12 +37,11 @@ export function describeApi(directory) {
   // The set grows while it is read.
   for (const { name, declarations = [] } of symbols) {
     const prefix = lines.length < exported.length ? "export" : "/* not exported */";
-    // An extension's fields are for `registry diff` to hold.
-    const isEntryType = /[\\/]ext-[^\\/]+[\\/]dist[\\/]types\.d\.ts$/.test(
-      declarations[0]?.getSourceFile().fileName ?? "",
+    const followsEntries = FOLLOWS_ENTRIES.test(declarations[0]?.getSourceFile().fileName ?? "");
+    if (!followsEntries) declarations.forEach(addMentioned);
+    lines.push(
+      `${prefix} ${followsEntries ? `${name} /* follows the registry */` : declarations.map(print).join("\n")}\n`,
     );
-    if (!isEntryType) declarations.forEach(addMentioned);
-    lines.push(`${prefix} ${isEntryType ? `type ${name}` : declarations.map(print).join("\n")}\n`);
   }
   return lines.join("\n");
 }
