@@ -30,7 +30,8 @@ export async function exportTrail(sources: string[], flags: ExportFlags): Promis
     },
   });
   if (report === undefined || format !== "jsonl") return;
-  if (filter.active) say("A filtered export is not a chain, so it will not verify. To prove one record, use `prove`.");
+  if (filter.active)
+    say("A filtered export is not a chain, and in general will not verify. To prove one record, use `prove`.");
   else if (report.algorithm !== "sha-256" && manifestOut === undefined && flags.manifest === undefined) {
     say(`The trail is hashed with ${report.algorithm}, so the export needs its manifest: add --manifest-out FILE.`);
   }
