@@ -486,6 +486,9 @@ importers:
       '@types/cross-spawn':
         specifier: 'catalog:'
         version: 6.0.6
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

@@ -1,27 +1,7 @@
 import { userInfo } from "node:os";
 import { expect, test } from "vitest";
-import { EventWriter } from "../src/events/event-writer.js";
 import { MAX_PENDING } from "../src/events/pending.js";
-import { StdioSession } from "../src/proxy/stdio-session.js";
-import { calls, newTrail } from "./support/trail.js";
-
-/** Plays messages (objects, or raw text) through a session. Those in `{ server }` come from the server. */
-async function play(script, options = {}) {
-  const trail = newTrail();
-  const notices = [];
-  const onNotice = (text) => notices.push(text);
-  const session = new StdioSession(new EventWriter(trail.recorder), "node", { ...options, onNotice });
-  const isText = (message) => typeof message === "string" || Buffer.isBuffer(message);
-  const bytes = (message) =>
-    Buffer.concat([Buffer.from(isText(message) ? message : JSON.stringify(message)), Buffer.from("\n")]);
-  for (const step of script) {
-    if (step.server) session.fromServer(bytes(step.server));
-    else session.fromClient(bytes(step));
-  }
-  session.close();
-  const rows = await trail.finish();
-  return { rows, notices, calls: calls(rows) };
-}
+import { play } from "./support/play.js";
 
 const call = (id, name, more = {}) => ({ jsonrpc: "2.0", id, method: "tools/call", params: { name, ...more } });
 const reply = (id, result = { content: [] }) => ({ server: { jsonrpc: "2.0", id, result } });

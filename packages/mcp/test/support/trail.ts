@@ -27,7 +27,7 @@ export function newTrail() {
     expect(counts).toEqual(warnings);
     return readRows(directory);
   }
-  return { recorder, errors, onError, finish };
+  return { directory, recorder, errors, onError, finish };
 }
 
 /** Each record with its caller-governance data flattened into it. */
