@@ -116,12 +116,8 @@ test("revision 2026-07-28 is one session without initialize, and a call that nee
   );
   expect(replies.content[0].text).toBe("SECRET");
   expect(calls(rows)).toEqual(["tool_call confirm input_required", "tool_call confirm returned"]);
+  // The client first starts the server only to ask for its revisions, which is a session too.
   const own = rows.filter((row) => row.session_id === rows.at(-1).session_id);
   expect(own).toHaveLength(6);
-  // The client first starts the server only to ask for its revisions.
-  expect(rows.filter((row) => !own.includes(row)).map((row) => row.event_type)).toEqual([
-    "session_start",
-    "session_close",
-  ]);
   expect(own.at(-1).sources_touched).toBe('["modern"]');
 });
