@@ -450,18 +450,9 @@ importers:
         specifier: 'catalog:'
         version: 7.1.2
     devDependencies:
-      '@audit-record/chain':
-        specifier: workspace:^
-        version: link:../chain
       '@audit-record/ext-admission-control':
         specifier: workspace:^
         version: link:../ext-admission-control
-      '@audit-record/ext-runtime-security':
-        specifier: workspace:^
-        version: link:../ext-runtime-security
-      '@audit-record/extensions':
-        specifier: workspace:^
-        version: link:../extensions
       '@audit-record/trail':
         specifier: workspace:^
         version: link:../trail
@@ -477,12 +468,6 @@ importers:
       '@modelcontextprotocol/server':
         specifier: 'catalog:'
         version: 2.6.0
-      '@modelcontextprotocol/server-everything':
-        specifier: 'catalog:'
-        version: 2026.8.31
-      '@modelcontextprotocol/server-filesystem':
-        specifier: 'catalog:'
-        version: 2026.8.31(zod@4.6.7)
       '@types/cross-spawn':
         specifier: 'catalog:'
         version: 6.0.6

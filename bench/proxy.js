@@ -10,7 +10,7 @@ import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../packages/cli/bin/audit-record.js", import.meta.url));
 const EVERYTHING = fileURLToPath(
-  new URL("../packages/mcp/node_modules/@modelcontextprotocol/server-everything/dist/index.js", import.meta.url),
+  new URL("../packages/cli/node_modules/@modelcontextprotocol/server-everything/dist/index.js", import.meta.url),
 );
 const BUDGET = 1.5;
 const CALLS_PER_TURN = 500;

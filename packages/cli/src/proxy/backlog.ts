@@ -1,4 +1,5 @@
-import { setTimeout as delay } from "node:timers/promises";
+import { performance } from "node:perf_hooks";
+import { setTimeout as delay, setImmediate } from "node:timers/promises";
 import type { Recorder } from "@audit-record/recorder";
 
 /** A fifth of what the recorder's queue holds. */
@@ -12,21 +13,23 @@ const CLOSING_PATIENCE_SECONDS = 5;
  * input should wait. A store that has failed or stalled holds nothing up (§2.9).
  */
 export function floodGate(recorder: Recorder): () => Promise<void> | undefined {
-  let progress = { ...recorder.counters, at: performance.now() };
+  let progress = { ...recorder.counters, at: idleTime() };
 
-  function mustWait(): boolean {
+  function assess(): "ahead" | "behind" | "stuck" {
     const counters = recorder.counters;
-    const now = performance.now();
+    const now = idleTime();
     if (counters.pending === 0 || counters.recorded > progress.recorded) progress = { ...counters, at: now };
-    const working = counters.storeFailures === progress.storeFailures && now - progress.at < STALL_MS;
-    return working && counters.pending >= MAX_WAITING_EVENTS;
+    if (counters.pending < MAX_WAITING_EVENTS) return "ahead";
+    return counters.storeFailures === progress.storeFailures && now - progress.at < STALL_MS ? "behind" : "stuck";
   }
 
   async function wait(): Promise<void> {
-    while (mustWait()) await delay(POLL_MS);
+    // Even a stuck store gets its turn, since Node.js would read megabytes of input before anything else.
+    await setImmediate();
+    while (assess() === "behind") await delay(POLL_MS);
   }
 
-  return () => (mustWait() ? wait() : undefined);
+  return () => (assess() === "ahead" ? undefined : wait());
 }
 
 /** Waits for as long as the store makes progress. A failing store gets one second, and a silent one a few. */
@@ -40,4 +43,9 @@ export async function closeRecorder(recorder: Recorder): Promise<void> {
     else idle++;
   }
   await recorder.close({ timeoutMs: 0 });
+}
+
+/** The clock for a stall. Time that we spend on the flood is not the store's fault. */
+function idleTime(): number {
+  return performance.nodeTiming.idleTime;
 }

@@ -121,6 +121,7 @@ test.each([
   [["--", "/"], /cannot start \/: it is not executable/],
   [["--", ""], /cannot start the server/],
   [["--token=MARKER", "node"], /unknown option '--token'/],
+  [["--store", "postgres://ann:MARKER@127.0.0.1/audit", "--", "node"], /--store.*only once/],
   [["--principal", " ", "--", "node"], /--principal.*blank/],
   [[], /missing required argument/],
 ])("proxy %j is exit 2, and shows no secret", (args, message) => {
