@@ -14,7 +14,7 @@ from typing import Any, Callable
 
 from canonical import Refusal, canonical_form, event_hash, parse_object
 from chain import check_manifest, emit, verify
-from validate import Registry
+from validate import Registry, is_supported
 
 Message = dict[str, Any]
 
@@ -65,7 +65,7 @@ def verify_file(path: Path, registry: Registry) -> int:
 
 def load_registry(directories: list[Path]) -> Registry:
     entries = [json.loads(path.read_bytes()) for directory in directories for path in sorted(directory.glob("*.json"))]
-    return {entry["x-registration"]["type"]: entry for entry in entries}
+    return {entry["x-registration"]["type"]: entry for entry in entries if is_supported(entry)}
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
 from canonical import Record, normalise, require
@@ -35,6 +36,16 @@ def validate(record: Record, registry: Registry) -> None:
         require(type_id in registry, f"{type_id!a} is not a registered extension")
         check_data(type_id, data, registry[type_id])
         check_binding(record["outcome"], data, registry[type_id], alone=len(extensions) == 1)
+
+
+def is_supported(entry: Schema) -> bool:
+    """Whether Python can read the entry's patterns. If not, the adapter does not claim to know the extension."""
+    try:
+        for schema in entry["properties"].values():
+            matches(schema.get("pattern", ""), "")
+    except re.error:
+        return False
+    return True
 
 
 def check_data(type_id: str, data: Any, entry: Schema) -> None:

@@ -107,12 +107,16 @@ function identifiers(): Vector[] {
   const upper = String(record().event_id).toUpperCase();
   return [
     ...["event_id", "principal_id"].flatMap((field) => [
-      ...Object.entries({ ...spellings, "uuid-in-capitals": upper }).map(([id, value]) =>
+      ...Object.entries(spellings).map(([id, value]) =>
         judges(
           [`record/${field}/${id}`, "REQ-1.3", `Demands a form of ${field}, or rewrites it.`],
           true,
           record({ [field]: value }),
         ),
+      ),
+      ...isSound(
+        [`record/${field}/uuid-in-capitals`, "REQ-1.3", `Rewrites ${field} as a UUID type does.`],
+        record({ [field]: upper }),
       ),
       judges([`record/${field}/empty`, "RUL-1.9", `Accepts an empty ${field}.`], false, record({ [field]: "" })),
       judges([`record/${field}/blank`, "RUL-1.2", `Accepts spaces as ${field}.`], false, record({ [field]: "  " })),

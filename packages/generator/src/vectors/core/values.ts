@@ -147,9 +147,9 @@ function keyOrder(): Vector[] {
 
 function keys(): Vector[] {
   const names = {
-    padded: [" x_a ", "x_a"],
+    padded: ["x_a ", "x_a"],
     capitals: ["X_Note", "x_note"],
-    decomposed: ["e\u0301", "\u00e9"],
+    decomposed: ["x_e\u0301", "x_\u00e9"],
   } as const;
   return [
     ...Object.entries(names).flatMap(([id, [name, mended]]) => {

@@ -1,0 +1,32 @@
+import { allExtensions } from "@audit-record/extensions";
+import { expect, test } from "vitest";
+import { inProcess } from "../src/implementation.js";
+import { compareAtRandom } from "../src/random/compare.js";
+import { OTHER_RULINGS } from "./planted/other-rulings.js";
+import { build } from "./planted/steps.js";
+
+const compare = (changes, count, seed = "1") =>
+  compareAtRandom(inProcess(build(changes, allExtensions)), { extensions: allExtensions, count, seed });
+const failures = (results) => results.filter(({ status }) => status !== "passed");
+
+test("finds no fault in an independent implementation", async () => {
+  const results = await compare({}, 1000);
+  expect(results).toHaveLength(1000);
+  expect(failures(results)).toEqual([]);
+});
+
+test.each(Object.entries(OTHER_RULINGS))("finds none in one that %s", async (name, changes) => {
+  expect(failures(await compare(changes, 100, name))).toEqual([]);
+});
+
+test("finds a mistake that no vector has, and shrinks it to one character", async () => {
+  const dropsThai = { clean: (text) => text.replace(/[\u0e01-\u0e3a]/g, "") };
+  const results = await compare(dropsThai, 1000);
+  const { request, status } = results.at(-1);
+  expect(status).toBe("failed");
+  const texts = request.records ?? [request.record];
+  expect(texts).toHaveLength(1);
+  expect(texts[0].replace(/[ -~]/g, "")).toMatch(/^[\u0e01-\u0e3a]$/);
+  expect(await compare(dropsThai, 1000)).toEqual(results);
+  expect(await compare(dropsThai, 1000, "2")).not.toEqual(results);
+});
