@@ -3,7 +3,7 @@ import type { Answer } from "./generated/adapter-answer.js";
 import type { Vector } from "./generated/vector.js";
 import { type EmissionContext, judgeEmission } from "./judge-emission.js";
 
-export interface Fault {
+interface Fault {
   reason: string;
   firstDifference?: number;
 }

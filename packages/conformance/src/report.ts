@@ -40,7 +40,7 @@ export interface ConformanceReport {
   results: VectorResult[];
 }
 
-export interface SummaryOptions {
+interface SummaryOptions {
   /** Whether `results` stand for the whole suite. */
   whole: boolean;
   strict?: boolean;

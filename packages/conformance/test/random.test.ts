@@ -19,6 +19,12 @@ test.each(Object.entries(OTHER_RULINGS))("finds none in one that %s", async (nam
   expect(failures(await compare(changes, 100, name))).toEqual([]);
 });
 
+test("compares forms with an implementation that lists no extension", async () => {
+  const subject = inProcess(build({}, []));
+  const results = await compareAtRandom(subject, { extensions: allExtensions, count: 50, seed: "1" });
+  expect(results.map(({ status }) => status)).toEqual(Array(50).fill("passed"));
+});
+
 test("finds a mistake that no vector has, and shrinks it to one character", async () => {
   const dropsThai = { clean: (text) => text.replace(/[\u0e01-\u0e3a]/g, "") };
   const results = await compare(dropsThai, 1000);

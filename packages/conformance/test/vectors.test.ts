@@ -31,6 +31,13 @@ test.each(FILES)("%s meets the schema, and any JSON parser can read it", (name) 
   expect(text).not.toMatch(/[^\n -~]/);
 });
 
+// Each schema stands alone, so that a validator needs only one file.
+test("a vector's request is a request of the adapter protocol", () => {
+  const { vector, ...inVectors } = JSON.parse(read("registry/core/vector.schema.json")).$defs;
+  const { hello, ...inProtocol } = JSON.parse(read("registry/core/adapter-request.schema.json")).$defs;
+  expect(inVectors).toEqual(inProtocol);
+});
+
 test("ids are unique, and fit in a list of expected failures", () => {
   const ids = VECTORS.map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);

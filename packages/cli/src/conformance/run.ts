@@ -61,15 +61,15 @@ async function judge(command: string[], flags: ConformanceFlags, extensions: Ext
     flags.expectedFailures === undefined
       ? []
       : await readExpectedFailures(flags.expectedFailures, loadVectors({ extensions }));
-  const seed = random === undefined ? undefined : (flags.seed ?? String(randomInt(1e9)));
   const subject = await start(command, flags, extensions);
-  const progress = { onProgress: showProgress };
   try {
-    const results =
-      random === undefined || seed === undefined
-        ? await runVectors(subject, vectors, { extensions, ...progress })
-        : await compareAtRandom(subject, { extensions, count: random, seed, strict, ...progress });
-    return { ...summarise(subject.hello, results, { whole: !only && !random, strict, expectedFailures }), seed };
+    if (random === undefined) {
+      const results = await runVectors(subject, vectors, { extensions, onProgress });
+      return summarise(subject.hello, results, { whole: !only, strict, expectedFailures });
+    }
+    const seed = flags.seed ?? String(randomInt(1e9));
+    const results = await compareAtRandom(subject, { extensions, onProgress, count: random, seed, strict });
+    return { ...summarise(subject.hello, results, { whole: false, strict }), seed };
   } finally {
     drawStatus("");
     await subject.close();
@@ -90,7 +90,7 @@ async function start(command: string[], flags: ConformanceFlags, extensions: Ext
   return startVerifier(command, { extensions: flags.extension ?? known, timeoutMs, jobs });
 }
 
-function showProgress(done: number, total: number): void {
+function onProgress(done: number, total: number): void {
   if (done % 20 === 0) drawStatus(`Testing: ${done} of ${total}`);
 }
 

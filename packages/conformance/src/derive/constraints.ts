@@ -6,6 +6,8 @@ import { tidy } from "./seal.js";
 import { CAP } from "./string-rules.js";
 import { slug } from "./write.js";
 
+const ASTRAL = "\u{1f511}";
+
 export function vocabularyVectors(field: Field, model: Model): Vector[] {
   const words = wordsOf(field).filter((word) => allows(field.schema, word));
   const neighbour = model.fields.flatMap(wordsOf).find((word) => !wordsOf(field).includes(word));
@@ -70,24 +72,31 @@ export function patternVectors(field: Field): Vector[] {
 
 export function lengthVectors(field: Field): Vector[] {
   const { minLength, maxLength, ...unlimited } = field.schema;
-  if (unlimited.format) return [];
   const sizes = [
     ...(minLength ? ([["below-min", minLength - 1] as const, ["min", minLength] as const] as const) : []),
     ...(maxLength === undefined ? [] : [["max", maxLength] as const, ["above-max", maxLength + 1] as const]),
   ];
-  const letters = [...(typeof field.sample === "string" && field.sample !== "" ? field.sample : "a")];
-  const samples = sizes
-    .filter(([, size]) => size <= CAP)
-    .flatMap(([id, size]): Sample[] => {
-      const resized = Array.from({ length: size }, (_, index) => letters[index] ?? letters.at(-1)).join("");
-      const plain = [resized, "a".repeat(size)].find((value) => value === tidy(value) && allows(unlimited, value));
-      return Object.entries({ plain, astral: "\u{1f511}".repeat(size) }).flatMap(([kind, value]): Sample[] =>
-        value !== undefined && value.length <= CAP && allows(unlimited, value)
-          ? [[`${id}/${kind}`, "REQ-1.14", allows(field.schema, value), value, `${size} ${kind} code points`]]
-          : [],
+  const samples = sizes.flatMap(([id, size]) =>
+    Object.entries(size <= CAP ? ofSize(field, size) : {}).flatMap(([kind, candidates]): Sample[] => {
+      const value = candidates.find(
+        (each) => [...each].length === size && each.length <= CAP && each === tidy(each) && allows(unlimited, each),
       );
-    });
+      if (value === undefined) return [];
+      return [[`${id}/${kind}`, "REQ-1.14", allows(field.schema, value), value, `${size} ${kind} code points`]];
+    }),
+  );
   return sampleVectors({ ...field, id: `${field.id}/length` }, samples);
+}
+
+/** Strings in the field's format that may have `size` code points. */
+function ofSize({ schema, sample }: Field, size: number): Record<string, string[]> {
+  if (schema.format === "timestamp") return {};
+  const filled = (letter: string, taken = 0): string => letter.repeat(Math.max(size - taken, taken && 1));
+  if (schema.format === "digest") return { plain: [`sha256:${filled("a", 7)}`] };
+  if (schema.format === "string-set") return { plain: [`["${filled("a", 4)}"]`], astral: [`["${filled(ASTRAL, 4)}"]`] };
+  const letters = [...(typeof sample === "string" && !schema.format ? sample : "")];
+  const resized = Array.from({ length: size }, (_, index) => letters[index] ?? letters.at(-1)).join("");
+  return { plain: [resized, filled("a")], astral: [filled(ASTRAL)] };
 }
 
 function wordsOf({ schema }: Field): string[] {

@@ -8,7 +8,7 @@ export type Claim = readonly [id: string, rule: string, catches: string];
 /** A record, or its exact JSON text. */
 export type Line = Draft | string;
 
-export interface FormOptions {
+interface FormOptions {
   /** How the record is spelled in the request. */
   text?: string;
   /** For a record that an implementation may refuse on a ruling, but must never write wrongly. */

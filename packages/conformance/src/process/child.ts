@@ -13,7 +13,7 @@ export interface Child {
   kill(): Promise<Ending>;
 }
 
-export interface Ending {
+interface Ending {
   status: number | null;
   signal: NodeJS.Signals | null;
 }

@@ -7,7 +7,7 @@ import type { Reply, Request, Subject } from "../subject.js";
 import { beforeExit, describeEnding, startChild, withDiagnostics } from "./child.js";
 import { describeTimeOut, within, withPatience } from "./patience.js";
 
-export interface VerifierOptions {
+interface VerifierOptions {
   /** The type ids that the verifier knows, in place of an adapter's `hello`. */
   extensions: readonly string[];
   timeoutMs: number;

@@ -11,7 +11,7 @@ import { seeded } from "./random.js";
 import { simpler } from "./shrink.js";
 import { needsRuling, type RecordOp, randomTrial, requestOf, type Trial } from "./trial.js";
 
-export interface RandomOptions extends RunOptions {
+interface RandomOptions extends RunOptions {
   count: number;
   seed: string;
   /** Whether to try records whose answer rests on a ruling too. */
@@ -29,9 +29,12 @@ const CRASH_COST = 10;
 export async function compareAtRandom(subject: Subject, options: RandomOptions): Promise<VectorResult[]> {
   const { count, seed, strict = false } = options;
   const shared = options.extensions.filter(({ type }) => subject.hello.extensions.includes(type));
-  const models = shared.map(({ entry }) => modelOf(entry));
-  const ops = (Object.keys(RULES) as RecordOp[]).filter((op) => subject.hello.ops.includes(op));
-  if (models.length === 0 || ops.length === 0) return [];
+  // A form or a hash needs no registration, so any extension will do for those.
+  const models = (shared.length > 0 ? shared : options.extensions).map(({ entry }) => modelOf(entry));
+  const ops = (Object.keys(RULES) as RecordOp[]).filter(
+    (op) => subject.hello.ops.includes(op) && (op !== "verify" || shared.length > 0),
+  );
+  if (ops.length === 0) return [];
 
   const fair = (trial: Trial): boolean => strict || !needsRuling(trial);
   const results: VectorResult[] = [];

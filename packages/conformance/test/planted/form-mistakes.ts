@@ -112,7 +112,6 @@ export const FORM_MISTAKES = {
   "drops empty strings, as omitempty": { keeps: (_, value) => value !== "" },
   "drops a null previous_hash": { keeps: (key, value) => key !== "previous_hash" || value !== null },
   "drops event_hash at every level": { keeps: (key) => key !== "event_hash" },
-  "drops __proto__": { keeps: (key) => key !== "__proto__" },
   "drops fields that its struct lacks": { keeps: (key) => !key.startsWith("x_") },
 
   "does not sort keys": { sort: (keys) => keys },

@@ -25,6 +25,9 @@ export const OTHER_RULINGS = {
     isTime: (text) => TIME.test(text) && RIGHT.isTime(text.replace(":60.000Z", ":59.000Z").replace("T24:00", "T00:00")),
   },
   "has years from 1000": { isTime: (text) => RIGHT.isTime(text) && text >= "1" },
+  "tolerates an unknown drift_status": {
+    isWord: (value, words) => words.includes("observed") || words.includes(value),
+  },
   "allows empty ids": { isId: (value) => typeof value === "string" },
   "refuses an empty tool_name": { isTool: (value) => value !== "" && RIGHT.isTool(value) },
   "ignores anchor_witness": { allowsOthers: () => true },

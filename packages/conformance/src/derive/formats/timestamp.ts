@@ -51,7 +51,7 @@ export const TIMESTAMPS: Sample[] = [
   ["month-13", REAL, false, "2025-13-01T12:00:00.000Z", "month 13"],
   ["day-0", REAL, false, "2026-03-00T12:00:00.000Z", "day 0"],
   ["hour-25", REAL, false, "2026-03-14T25:00:00.000Z", "hour 25"],
-  ["past-24", REAL, false, "2026-03-14T24:30:00.000Z", "half past hour 24"],
+  ["past-24", "RUL-1.8", false, "2026-03-14T24:30:00.000Z", "half past hour 24"],
   ["minute-60", REAL, false, "2026-03-14T09:60:00.000Z", "minute 60"],
   ["second-61", REAL, false, "2026-03-14T09:26:61.000Z", "second 61"],
   ...LAST_DAYS.flatMap(endOfMonth),

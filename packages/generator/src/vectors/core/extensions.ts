@@ -107,7 +107,11 @@ function typeIds(): Vector[] {
         judges(claim(`${id}/alone`, "Accepts an unregistered type id."), false, carrying({ [type]: PURPOSE })),
         judges(claim(`${id}/beside`, "Accepts an unregistered type id beside a registered one."), false, beside),
         refuses(
-          [`extensions/type-id/${id}/added`, "REQ-6.3", "Drops an extension that it does not know."],
+          [
+            `extensions/type-id/${id}/added`,
+            type in {} ? "RUL-1.7" : "REQ-6.3",
+            "Drops an extension that it does not know.",
+          ],
           edited(record(), beside),
         ),
       ];

@@ -107,16 +107,12 @@ function anchorWitness(): Vector[] {
 function unregisteredFields(): Vector[] {
   const covered = ["x_note", "event_hash", "anchor_witness", "_private", "__proto__", "constructor"].flatMap((name) => {
     const added = withData({ [name]: "1" });
-    const claim: Claim = [
-      `unregistered-field/${name}`,
-      "REQ-2.1",
-      `Leaves an extension's field ${name} out of the hash.`,
-    ];
-    const rule = Object.hasOwn(Object.prototype, name) ? "RUL-1.7" : "RUL-1.4";
+    const [hashed, accepted] = name in {} ? ["RUL-1.7", "RUL-1.7"] : ["REQ-2.1", "RUL-1.4"];
+    const claim: Claim = [`unregistered-field/${name}`, hashed, `Leaves an extension's field ${name} out of the hash.`];
     return [
       ...hasForm(claim, added, { orRefusal: true }),
       refuses(under(claim, "added"), edited(record(), added)),
-      judges([`unregistered-field/${name}/verify`, rule, `Refuses or drops a field named ${name}.`], true, added),
+      judges([`unregistered-field/${name}/verify`, accepted, `Refuses or drops a field named ${name}.`], true, added),
     ];
   });
   const nested = withData({ x_detail: { z: "1", a: { y: null, b: true } } });
