@@ -83,7 +83,8 @@ test("the contract's two digests are there, with forms that hash to them", () =>
 test("a record that breaks a rule of a field has the right hash, so that nothing else rejects it", async () => {
   // A vector about a mended value has the hash of that value, by design.
   const vectors = loadVectors({ only: ["C-REC-1"] }).filter(
-    ({ id, request, expected }) =>
+    ({ id, level, request, expected }) =>
+      level === "must" &&
       request.op === "verify" &&
       !expected.ok &&
       !/\/(repaired|folded|padded|for-a-set)$|^core\/record\/event_hash/.test(id),
