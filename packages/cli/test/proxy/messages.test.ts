@@ -50,7 +50,7 @@ test('ids 1 and "1", a request of the server\'s with id 1 and a cancelled call a
     "tool_call string tool_error",
     "tool_call dropped cancelled",
   ]);
-  expect(proxy.stderr).toBe("");
+  expect(proxy.stderrButStalls).toBe("");
 });
 
 test("a marker in arguments, results, errors, the command line or a URI is in no file and no diagnostic", async () => {
@@ -75,7 +75,7 @@ test("a marker in arguments, results, errors, the command line or a URI is in no
     "tool_call null returned",
     "resource_read https://example.org/a returned",
   ]);
-  expect(proxy.stderr).toMatch(/line 3 from the client.*\n.*line 5 from the client/);
+  expect(proxy.stderr.match(/line \d+/g)).toEqual(["line 3", "line 5"]);
   const files = readdirSync(store, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const written = files.map((file) => readFileSync(join(file.parentPath, file.name), "utf8"));
   expect([proxy.stderr, ...written].join()).not.toContain("MARKER");

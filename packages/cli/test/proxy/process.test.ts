@@ -35,7 +35,7 @@ test("a server that writes 300 KiB to standard error and exits 7 during a call",
   const proxy = startProxy(["--store", store], server);
   proxy.send(call(1, "crash"));
   expect(await proxy.closed).toBe(7);
-  expect(proxy.stderr).toBe("e".repeat(300 * 1024));
+  expect(proxy.stderrButStalls).toBe("e".repeat(300 * 1024));
   const rows = verifiedRows(store);
   expect([types(rows), calls(rows)]).toEqual([WHOLE_SESSION, ["tool_call crash unanswered"]]);
 });

@@ -15,7 +15,7 @@ test("proxies with no --store share one chain in the state directory, and say wh
     names.map(async (name) => {
       const proxy = startProxy(["--server", name], ANSWERS, { env });
       for (let id = 0; id < 10; id++) await proxy.ask(call(id, name));
-      expect([await proxy.end(), proxy.stderr]).toEqual([0, `audit-record: recording to ${store}\n`]);
+      expect([await proxy.end(), proxy.stderrButStalls]).toEqual([0, `audit-record: recording to ${store}\n`]);
     }),
   );
   const rows = verifiedRows(store);

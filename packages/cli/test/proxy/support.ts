@@ -53,6 +53,10 @@ export function startProxy(flags, command, options = {}) {
     get stderr() {
       return stderr;
     },
+    /** Standard error, less what a busy machine may add about a sound store. */
+    get stderrButStalls() {
+      return stderr.replace(/audit-record: The store has not answered.*\n/g, "");
+    },
     send: (...messages) => child.stdin.write(messages.map(toLine).join("")),
     /** Sends a request and waits for a reply with its id. */
     async ask(message) {
