@@ -3,7 +3,7 @@ import { checkpointAnchor } from "@audit-record/checkpoint";
 import { checkOneStdin, readCheckpoint } from "./read-file.js";
 
 /** The options by which `verify` takes checkpoints. */
-export interface AnchorFlags {
+interface AnchorFlags {
   checkpoint?: string[];
   key?: string[];
 }

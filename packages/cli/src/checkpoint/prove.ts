@@ -8,7 +8,7 @@ import { say, sayFindings } from "../say.js";
 import { checkOneStdin, readCheckpoint } from "./read-file.js";
 
 /** The options of `prove`. */
-export interface ProveFlags extends TrailFlags {
+interface ProveFlags extends TrailFlags {
   event: string;
   checkpoint: string;
   key?: string[];

@@ -10,7 +10,7 @@ import { count } from "../verify/words.js";
 import { checkOneStdin, readCheckpoint, readSigningKey } from "./read-file.js";
 
 /** The options of `checkpoint`. */
-export interface CheckpointFlags extends TrailFlags {
+interface CheckpointFlags extends TrailFlags {
   signingKey: string;
   first?: boolean;
   previous?: string;

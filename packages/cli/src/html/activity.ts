@@ -1,5 +1,5 @@
-import { count } from "../verify/words.js";
-import { digits, html, type Markup } from "./markup.js";
+import { count, grouped } from "../verify/words.js";
+import { html, type Markup } from "./markup.js";
 import { OUTCOME_NAMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";
 
@@ -22,7 +22,7 @@ export function activitySection({ timeline, outcomes, untimed }: Summary): Marku
 
   const grid = [0, ceiling / 2, ceiling].map((amount) => {
     const y = bottom - (PLOT.height * amount) / ceiling;
-    return html`<path class="grid" d="M${PLOT.left} ${y}h${PLOT.width}"/><text x="${PLOT.left - 8}" y="${y + 4}" text-anchor="end">${digits(amount)}</text>`;
+    return html`<path class="grid" d="M${PLOT.left} ${y}h${PLOT.width}"/><text x="${PLOT.left - 8}" y="${y + 4}" text-anchor="end">${grouped(amount)}</text>`;
   });
   const bars = periods.map(({ label, outcomes }, index) => {
     const middle = PLOT.left + (index + 0.5) * step;

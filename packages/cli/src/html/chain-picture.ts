@@ -1,9 +1,9 @@
 import type { Report } from "@audit-record/chain";
-import { count } from "../verify/words.js";
+import { count, grouped } from "../verify/words.js";
 import { anchoredSpans, type Block, chainBlocks } from "./chain-blocks.js";
 import { EXPLANATIONS } from "./explanations.js";
 import { findingId } from "./findings.js";
-import { type Content, digits, html, type Markup } from "./markup.js";
+import { type Content, html, type Markup } from "./markup.js";
 import type { Span, Summary } from "./summary.js";
 
 const WIDTH = 900;
@@ -41,7 +41,7 @@ export function chainSection(report: Report, summary: Summary): Markup {
     ([name, meaning]) => present[name] === true && html`<li><span class="key ${name}"></span>${meaning}</li>`,
   );
   const scale =
-    summary.blockSize === 1 ? "Each block is one record" : `Each block is up to ${digits(summary.blockSize)} records`;
+    summary.blockSize === 1 ? "Each block is one record" : `Each block is up to ${grouped(summary.blockSize)} records`;
   const picture = [
     blocks.map((block, index) => drawBlock(block, step * index, step - gap, index > 0 ? gap : 0)),
     anchoredSpans(report, summary).map((span, index) => drawBracket(span, xOf, index === 0 && report.anchored)),
@@ -57,7 +57,7 @@ function drawBlock(block: Block, x: number, width: number, gapBefore: number): M
   const { start, end, state, segmentStarts, breakAt, flawAt } = block;
   const found = breakAt ?? flawAt;
   const title = [
-    end - start === 1 ? `Record ${digits(end)}` : `Records ${digits(start + 1)} to ${digits(end)}`,
+    end - start === 1 ? `Record ${grouped(end)}` : `Records ${grouped(start + 1)} to ${grouped(end)}`,
     found ? EXPLANATIONS[found.code][0] : LEGEND[state],
     segmentStarts > 0 ? `${count(segmentStarts, "segment")} begun` : [],
   ].flat();
@@ -91,10 +91,10 @@ function drawScale(blocks: Block[], step: number, gap: number): Content {
   }
   const marks = blocks.map(({ start }, index) => {
     const marked = index % 8 === 0 && step * (blocks.length - index) > 130;
-    return marked && html`<text x="${step * index}" y="${y}">${digits(start + 1)}</text>`;
+    return marked && html`<text x="${step * index}" y="${y}">${grouped(start + 1)}</text>`;
   });
   return [
     marks,
-    html`<text x="${step * blocks.length - gap}" y="${y}" text-anchor="end">${digits(blocks.at(-1)?.end ?? 0)}</text>`,
+    html`<text x="${step * blocks.length - gap}" y="${y}" text-anchor="end">${grouped(blocks.at(-1)?.end ?? 0)}</text>`,
   ];
 }

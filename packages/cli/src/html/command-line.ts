@@ -1,5 +1,6 @@
 import { describeLocation } from "../stores.js";
 
+// Not `isDatabase`, which throws on a value that only resembles a URL, as a key or an event type may.
 const DATABASE = /^postgres(?:ql)?:\/\//i;
 
 /** The command as a POSIX shell would take it, with no database password. */

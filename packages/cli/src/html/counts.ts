@@ -1,5 +1,5 @@
-import { count } from "../verify/words.js";
-import { type Content, digits, html, type Markup, recordText } from "./markup.js";
+import { count, grouped } from "../verify/words.js";
+import { type Content, html, type Markup, recordText } from "./markup.js";
 import { noOutcomes, OUTCOME_NAMES, OUTCOMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";
 import type { Tally } from "./tally.js";
@@ -31,11 +31,11 @@ function tallyTable(id: string, heading: string, tally: Tally): Markup {
   const rest = tally.total - totals.reduce((sum, total) => sum + total, 0);
   if (rest > 0) {
     const others = tally.shortfall > 0 ? "all others" : count(tally.size - top.length, "other");
-    rows.push(html`<tr><td><i>${others}</i></td><td class="number">${digits(rest)}</td><td></td></tr>`);
+    rows.push(html`<tr><td><i>${others}</i></td><td class="number">${grouped(rest)}</td><td></td></tr>`);
   }
   const caveat =
     tally.shortfall > 0 &&
-    html`<p class="aside">There are more than ${digits(tally.capacity)} different values, so a count may be too low by up to ${digits(tally.shortfall)}.</p>`;
+    html`<p class="aside">There are more than ${grouped(tally.capacity)} different values, so a count may be too low by up to ${grouped(tally.shortfall)}.</p>`;
   return table(id, heading, rows, caveat);
 }
 
@@ -48,7 +48,7 @@ function row(label: Markup, outcomes: OutcomeCounts, most: number): Markup {
   const parts = OUTCOME_NAMES.filter((name) => outcomes[name] > 0).map((name) => {
     const width = Math.max(1, (96 * outcomes[name]) / most);
     end += width;
-    return html`<rect class="${name}" x="${end - width}" width="${width}" height="10"><title>${digits(outcomes[name])} ${name}</title></rect>`;
+    return html`<rect class="${name}" x="${end - width}" width="${width}" height="10"><title>${grouped(outcomes[name])} ${name}</title></rect>`;
   });
-  return html`<tr><td>${label}</td><td class="number">${digits(totalOf(outcomes))}</td><td><svg viewBox="0 0 100 10" aria-hidden="true">${parts}</svg></td></tr>`;
+  return html`<tr><td>${label}</td><td class="number">${grouped(totalOf(outcomes))}</td><td><svg viewBox="0 0 100 10" aria-hidden="true">${parts}</svg></td></tr>`;
 }

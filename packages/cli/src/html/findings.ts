@@ -2,9 +2,9 @@ import type { Report } from "@audit-record/chain";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { clip } from "../display.js";
 import { breaksChain } from "../verify/breaks-chain.js";
-import { count } from "../verify/words.js";
+import { count, grouped } from "../verify/words.js";
 import { EXPLANATIONS } from "./explanations.js";
-import { type Content, digits, html, type Markup, recordText } from "./markup.js";
+import { type Content, html, type Markup, recordText } from "./markup.js";
 import type { Excerpt, Summary } from "./summary.js";
 
 // With every other part bounded by its row count, this keeps the page under 2 MB whatever the records hold.
@@ -47,14 +47,14 @@ function kindSection(listed: Finding[], counts: Report["counts"], summary: Summa
   return html`<div class="kind is-${severity}" id="${findingId(code)}">
 <h3>${heading} <span class="aside">${count(total, severity)} · <code>${code}</code> · rule ${requirement}</span></h3>
 <p>${meaning}</p>${items.slice(0, SHOWN_UNFOLDED[severity])}
-${folded.length > 0 && html`<details><summary>${digits(folded.length)} more of this kind</summary>${folded}</details>`}
-${total > items.length && html`<p class="aside">Only the first ${digits(items.length)} of ${digits(total)} are listed.</p>`}</div>`;
+${folded.length > 0 && html`<details><summary>${grouped(folded.length)} more of this kind</summary>${folded}</details>`}
+${total > items.length && html`<p class="aside">Only the first ${grouped(items.length)} of ${grouped(total)} are listed.</p>`}</div>`;
 }
 
 function findingItem(finding: Finding, summary: Summary): Markup {
   const { record, file, line, message } = finding;
   const place = [
-    record === undefined ? [] : `Record ${digits(record)}`,
+    record === undefined ? [] : `Record ${grouped(record)}`,
     file === undefined ? [] : clip(file, 200),
     line === undefined ? [] : `line ${line}`,
   ].flat();
@@ -73,5 +73,5 @@ function findingItem(finding: Finding, summary: Summary): Markup {
 function row(excerpt: Excerpt | undefined, role: string): Content {
   if (excerpt === undefined) return undefined;
   const cells = excerpt.cells?.map((cell) => html`<td>${recordText(cell)}</td>`);
-  return html`<tr class="${role}"><td>${digits(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
+  return html`<tr class="${role}"><td>${grouped(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
 }

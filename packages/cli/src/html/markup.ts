@@ -19,9 +19,9 @@ export function recordText(value: unknown, length = 80): Markup {
   return value === "" ? html`<i>empty</i>` : html`<bdi>${clip(displayText(value), length)}</bdi>`;
 }
 
-/** A number with thousands separators. */
-export function digits(amount: number): string {
-  return amount.toLocaleString("en-US");
+/** A time as its date, hour and minute in UTC. */
+export function minuteOf(time: number): string {
+  return new Date(time).toISOString().slice(0, 16).replace("T", " ");
 }
 
 function render(content: Content): string {

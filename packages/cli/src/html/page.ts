@@ -1,19 +1,20 @@
 import { hash } from "node:crypto";
 import type { Report } from "@audit-record/chain";
+import { grouped } from "../verify/words.js";
 import { activitySection } from "./activity.js";
 import { chainSection } from "./chain-picture.js";
+import { type Circumstances, claimsSection } from "./claims.js";
 import { countsSection } from "./counts.js";
 import { findingsSection } from "./findings.js";
-import { type Content, digits, html, Markup, recordText } from "./markup.js";
+import { type Content, html, Markup, minuteOf, recordText } from "./markup.js";
 import { STYLE } from "./style.js";
 import type { Summary } from "./summary.js";
-import { type Circumstances, verdictSections } from "./verdict.js";
+import { verdictSection } from "./verdict.js";
 
 /** What the page says about the run that made it. */
-export interface Run extends Circumstances {
+interface Run extends Circumstances {
   command: string;
   version: string;
-  time: Date;
 }
 
 const LISTED_FILES = 30;
@@ -23,7 +24,6 @@ const POLICY = `default-src 'none'; style-src 'sha256-${hash("sha256", STYLE, "b
 
 /** The whole report as one page, with no script and nothing to fetch. */
 export function reportPage(report: Report, summary: Summary, run: Run): string {
-  const time = run.time.toISOString().slice(0, 16).replace("T", " ");
   const findings = findingsSection(report, summary);
   const statistics = [activitySection(summary), countsSection(summary)];
   return html`<!doctype html>
@@ -34,12 +34,13 @@ export function reportPage(report: Report, summary: Summary, run: Run): string {
 <style>${new Markup(STYLE)}</style></head>
 <body><header><h1>Audit trail report</h1>
 <p class="aside">An audit trail lists what software agents did, or tried to do, one record for each event. This page says whether that list shows signs of having been altered.</p></header>
-<main>${verdictSections(report, summary, run)}
+<main>${verdictSection(report, summary)}
+${claimsSection(report, run)}
 ${chainSection(report, summary)}
 ${report.ok ? [statistics, findings] : [findings, statistics]}
 ${manifestSection(report)}
 ${reproduceSection(report, run)}</main>
-<footer>Checked on ${time} UTC by audit-record ${run.version}, against the audit record contract of the Model Context Protocol (SEP-3004).</footer>
+<footer>Checked on ${minuteOf(Date.now())} UTC by audit-record ${run.version}, against the audit record contract of the Model Context Protocol (SEP-3004).</footer>
 </body></html>
 `.source;
 }
@@ -62,7 +63,7 @@ function manifestSection({ manifest, counts }: Report): Markup {
 
 function reproduceSection({ files, head, algorithm }: Report, { command }: Run): Markup {
   const listed = files.slice(0, LISTED_FILES).map((file) => html`<div>${recordText(file, 300)}</div>`);
-  const unlisted = files.length > LISTED_FILES && html`<i>and ${digits(files.length - LISTED_FILES)} more</i>`;
+  const unlisted = files.length > LISTED_FILES && html`<i>and ${grouped(files.length - LISTED_FILES)} more</i>`;
   return html`<section id="reproduce"><h2>Check it yourself</h2>
 <p class="aside">This page is not signed, and anyone could edit it. With the same input, this command gives the same verdict.</p>
 <pre>${recordText(command, COMMAND_LENGTH)}</pre>

@@ -8,7 +8,7 @@ import { Summary } from "./summary.js";
 declare const PACKAGE_VERSION: string;
 
 /** A page that is told of each record, and written once the verdict is in. */
-export interface ReportFile {
+interface ReportFile {
   onRecord(seen: SeenRecord): void;
   write(report: Report): Promise<void>;
 }
@@ -24,7 +24,6 @@ export async function startReportFile(file: string, sources: string[], flags: Ve
       const page = reportPage(report, summary, {
         command: await commandLine(process.argv.slice(2)),
         version: PACKAGE_VERSION,
-        time: new Date(),
         checkpoint: checkpoint.length > 0,
         head: head !== undefined,
         after: after !== undefined,

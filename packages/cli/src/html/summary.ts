@@ -13,7 +13,7 @@ export interface Excerpt {
 }
 
 /** A record with findings, and those on either side of it in the chain. */
-export interface Neighbourhood {
+interface Neighbourhood {
   /** How many records come before it in chain order. */
   position: number;
   before: Excerpt | undefined;

@@ -3,7 +3,7 @@ import { clip } from "../display.js";
 import { noOutcomes, type OutcomeCounts, type OutcomeName, totalOf } from "./outcomes.js";
 
 /** One value and its records. */
-export interface TallyRow {
+interface TallyRow {
   label: string | null;
   outcomes: OutcomeCounts;
 }

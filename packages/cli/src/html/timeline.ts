@@ -1,7 +1,7 @@
 import { noOutcomes, OUTCOME_NAMES, type OutcomeCounts, type OutcomeName } from "./outcomes.js";
 
 /** Consecutive periods of one length, with the records in each. */
-export interface Periods {
+interface Periods {
   /** The length in words, such as "5 minutes". */
   unit: string;
   periods: { label: string; outcomes: OutcomeCounts }[];

@@ -7,7 +7,7 @@ import { jsonlFormat } from "./jsonl.js";
 import { printRecords } from "./print-records.js";
 
 /** The options of `export`. */
-export interface ExportFlags extends TrailFlags, VerdictFlags, FilterFlags {
+interface ExportFlags extends TrailFlags, VerdictFlags, FilterFlags {
   format: "jsonl" | "csv";
   manifestOut?: string;
 }

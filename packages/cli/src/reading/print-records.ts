@@ -12,7 +12,7 @@ import type { RecordFilter } from "./filter.js";
 import type { RecordFormat } from "./format.js";
 
 /** What a format may depend on: the extensions and the manifest that the trail is verified against. */
-export type TrailContext = Parameters<NonNullable<ReadOptions["onStart"]>>[0];
+type TrailContext = Parameters<NonNullable<ReadOptions["onStart"]>>[0];
 
 interface Printing {
   filter: RecordFilter;

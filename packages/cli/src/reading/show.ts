@@ -6,7 +6,7 @@ import { printRecords } from "./print-records.js";
 import { tableFormat } from "./table.js";
 
 /** The options of `show`. */
-export interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
+interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
   field?: string[];
   wide?: boolean;
 }

@@ -4,7 +4,7 @@ import { clip, displayText, member } from "../display.js";
 import type { RecordFormat } from "./format.js";
 
 /** What a table shows besides the core fields. */
-export interface TableOptions {
+interface TableOptions {
   /** Extension fields, each as its type and its name. */
   fields: readonly (readonly [type: string, name: string])[];
   /** Whether long values are shown whole. */
