@@ -33,7 +33,8 @@ async function readEntry(file: string): Promise<{ value: unknown } | { fault: Fa
   const { code, pointer = "", message } = parsed.finding;
   const fix =
     code === "duplicate-key" ? "Remove one of the two." : "Write one JSON object, with no comments or trailing commas.";
-  return { fault: { pointer, message, fix } };
+  const lineAt = (_: string, offset: string): string => `on line ${text.slice(0, Number(offset)).split("\n").length}`;
+  return { fault: { pointer, message: message.replace(/at position (\d+)(?=\.$)/, lineAt), fix } };
 }
 
 function decode(bytes: Buffer): string | undefined {

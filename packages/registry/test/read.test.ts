@@ -17,10 +17,10 @@ it.each([
 
 it.each([
   ["nothing", "", "", /not JSON/],
-  ["a trailing comma", '{"title": "x",}', "", /trailing commas/],
+  ["a trailing comma", '{\n"title": "x",\n}', "", /on line 3.*trailing commas/],
   ["Latin-1", Buffer.from(TEXT, "latin1"), "", /UTF-8/],
-  ["an array", "[]", "", /An entry must be object/],
-  ["null", "null", "", /An entry must be object/],
+  ["an array", "[]", "", /An entry must be of type object/],
+  ["null", "null", "", /An entry must be of type object/],
   ["a repeated key", TEXT.replace('"note":', '"verdict":'), "/properties/verdict", /twice/],
   ["over 1 MiB", TEXT + " ".repeat(1 << 20), "", /1 MiB/],
   [

@@ -2,7 +2,7 @@ import type { CodeKeywordDefinition, SchemaObject } from "ajv";
 import { _, Ajv2020, str } from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
 
-export interface ValidatorOptions {
+interface ValidatorOptions {
   /** The name that the module exports. */
   name: string;
   /** Where the module imports `FORMATS` from, if its schema uses a format. */

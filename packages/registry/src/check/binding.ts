@@ -3,7 +3,7 @@ import { type FieldSchema, quote } from "@audit-record/core/internal";
 import { type Fault, fault } from "../problem.js";
 import { valueJudge } from "./fields.js";
 
-export type OutcomeBinding = NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>;
+type OutcomeBinding = NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>;
 
 const PATH = ["x-registration", "outcomeBinding"];
 
@@ -24,7 +24,7 @@ export function checkBinding(binding: OutcomeBinding, names: string[], sound: Ma
 }
 
 /** The value that a key of `values` stands for. */
-export function boundValue(key: string, schema: FieldSchema): string | boolean {
+function boundValue(key: string, schema: FieldSchema): string | boolean {
   const isBoolean = [schema.type].flat().includes("boolean");
   return isBoolean && (key === "true" || key === "false") ? key === "true" : key;
 }

@@ -59,8 +59,9 @@ function explain({ instancePath: pointer, keyword, params, message }: SchemaErro
     const allowed = (params.allowedValues as unknown[]).map(quote).join(", ");
     return { pointer, message: "This value is not supported.", fix: `Use one of: ${allowed}.` };
   }
-  const subject = pointer === "" ? "An entry" : "This";
-  return { pointer, message: `${subject} ${message?.replace("NOT", "not")}.`, fix: "Make it fit the entry schema." };
+  const demand = keyword === "type" ? `must be of type ${params.type}` : message?.replace("NOT", "not");
+  const fix = "Change it to fit the entry schema, registry/core/entry.schema.json.";
+  return { pointer, message: `${pointer === "" ? "An entry" : "This"} ${demand}.`, fix };
 }
 
 function allowedKeys(pointer: string): string {

@@ -3,7 +3,7 @@ import { type Automaton, buildAutomaton, type CharacterState, UnsupportedPattern
 import { Explorer, type Moves } from "./moves.js";
 
 /** The most attempts that a pattern may cost at one character of a value. Matching is then linear in its length. */
-export const MAX_ATTEMPTS = 1000;
+const MAX_ATTEMPTS = 1000;
 
 /** For each state, in how many ways a matcher can have read some text with that state reading the last character. */
 type Ways = Map<CharacterState, number>;

@@ -37,7 +37,7 @@ export class Explorer {
   lettersOf({ set }: CharacterState): number[] {
     const letters = this.#lettersOf.get(set) ?? this.#base.split(set);
     this.#lettersOf.set(set, letters);
-    this.spend(letters.length + 1);
+    this.#spend(letters.length + 1);
     return letters;
   }
 
@@ -53,7 +53,7 @@ export class Explorer {
     return this.#follow(state, true);
   }
 
-  spend(steps: number): void {
+  #spend(steps: number): void {
     this.#spent += steps;
     if (this.#spent > BUDGET) throw new UnsupportedPattern("is too intricate to be shown free of backtracking");
   }
@@ -62,7 +62,7 @@ export class Explorer {
     const moves: Moves = { reads: [], attempts: 0, accepts: false, acceptsAtEnd: false, skipsAnything: false };
     const ways = [{ state: from, atEnd: false, certain: true }];
     for (let way = ways.pop(); way && moves.attempts <= this.#maxAttempts; way = ways.pop()) {
-      this.spend(1);
+      this.#spend(1);
       const { state, atEnd, certain } = way;
       if (state.kind === "choice") for (const option of state.options) ways.push({ ...way, state: option });
       else if (state.kind === "end") ways.push({ ...way, state: state.next, atEnd: true });
