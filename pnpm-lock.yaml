@@ -75,6 +75,9 @@ catalogs:
     typedoc:
       specifier: ^0.28.20
       version: 0.28.20
+    typedoc-plugin-missing-exports:
+      specifier: ^4.1.4
+      version: 4.1.4
     zod:
       specifier: ^4.6.7
       version: 4.6.7
@@ -86,9 +89,6 @@ importers:
       '@eslint-community/regexpp':
         specifier: ^4.12.1
         version: 4.12.4
-      ajv:
-        specifier: ^8.20.0
-        version: 8.20.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -257,9 +257,6 @@ importers:
       '@eslint-community/regexpp':
         specifier: 'catalog:'
         version: 4.12.4
-      ajv:
-        specifier: 'catalog:'
-        version: 8.20.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -595,6 +592,9 @@ importers:
       typedoc:
         specifier: 'catalog:'
         version: 0.28.20(typescript@6.0.3)
+      typedoc-plugin-missing-exports:
+        specifier: 'catalog:'
+        version: 4.1.4(typedoc@0.28.20(typescript@6.0.3))
 
 packages:
 
@@ -2205,6 +2205,11 @@ packages:
   type-is@2.1.0:
     resolution: {integrity: sha512-faYHw0anBbc/kWF3zFTEnxSFOAGUX9GFbOBthvDdLsIlEoWOFOtS0zgCiQYwIskL9iGXZL3kAXD8OoZ4GmMATA==}
     engines: {node: '>= 18'}
+
+  typedoc-plugin-missing-exports@4.1.4:
+    resolution: {integrity: sha512-tIay6z6MRb/4+mfWgKNPR6qEM5rz9S8rTiz0JWmSb/66A6AlZIl9q+1lAFygj4n8GHH1fsqKYQNt9JbNcuE0Uw==}
+    peerDependencies:
+      typedoc: ^0.28.1
 
   typedoc@0.28.20:
     resolution: {integrity: sha512-uSKqkh8Cr48vllnEy+jdaAgOeR6Y+QCBW7usgUsKj7gJEfR7stw9U/fE49LBnj2tPRKPY0c0EBJSWe9Appmplg==}
@@ -3900,6 +3905,10 @@ snapshots:
       content-type: 2.1.0
       media-typer: 1.1.1
       mime-types: 3.0.2
+
+  typedoc-plugin-missing-exports@4.1.4(typedoc@0.28.20(typescript@6.0.3)):
+    dependencies:
+      typedoc: 0.28.20(typescript@6.0.3)
 
   typedoc@0.28.20(typescript@6.0.3):
     dependencies:

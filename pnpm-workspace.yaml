@@ -29,6 +29,7 @@ catalog:
   refa: ^0.12.1
   string-width: ^8.3.0
   typedoc: ^0.28.20
+  typedoc-plugin-missing-exports: ^4.1.4
   zod: ^4.6.7
 
 # esbuild ships its binary in a package, so its install script has nothing to do.

@@ -1,4 +1,5 @@
 // Builds site/ from the packages' TSDoc, the manual, the spec and the registry's pages. Any warning fails the run.
+import { fileURLToPath } from "node:url";
 import { publishedPackages } from "./published.js";
 import { ensureBuilt, ROOT } from "./workspace.js";
 
@@ -7,11 +8,13 @@ process.chdir(ROOT);
 const { Application, OptionDefaults, PackageJsonReader, TSConfigReader } = await import("typedoc");
 
 const libraries = publishedPackages().filter(({ isLibrary }) => isLibrary);
-const app = await Application.bootstrap(
+const app = await Application.bootstrapWithPlugins(
   {
+    // Types that a public signature uses, but that no package exports, get pages too.
+    plugin: [fileURLToPath(import.meta.resolve("typedoc-plugin-missing-exports"))],
     name: "audit-record",
     readme: "README.md",
-    projectDocuments: ["docs/**/*.md", "spec/**/*.md", "CONTRIBUTING.md"],
+    projectDocuments: ["docs/**/*.md", "spec/**/*.md", "vectors/*.md", "{CONTRIBUTING,SECURITY}.md"],
     entryPointStrategy: "packages",
     entryPoints: libraries.map(({ directory }) => directory.replaceAll("\\", "/")),
     packageOptions: {
