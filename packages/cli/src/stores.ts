@@ -5,13 +5,19 @@ import { type Snapshot, snapshotDirectory } from "@audit-record/recorder/interna
 export interface StoreFlags {
   chain?: string | undefined;
   rotateBytes?: number | undefined;
+  verifierRef?: string | undefined;
 }
 
 /** The store at a location. Nothing is touched until it is opened or appended to. */
-export async function openStore(location: string, { chain, rotateBytes }: StoreFlags = {}): Promise<Store> {
+export async function openStore(
+  location: string,
+  { chain, rotateBytes, verifierRef }: StoreFlags = {},
+): Promise<Store> {
   if (!isDatabase(location)) {
     refuseFlag("--chain", chain, "PostgreSQL", location);
-    return directoryStore(location, { rotateBytes });
+    // To every reader this is standard input, so a directory of that name would be a trap.
+    if (location === "-") throw new AuditRecordError("invalid-option", 'A store is a directory or a URL, and not "-".');
+    return directoryStore(location, { rotateBytes, verifierRef });
   }
   refuseFlag("--rotate-bytes", rotateBytes, "directory", await describeLocation(location));
   return (await import("@audit-record/postgres")).postgresStore(location, { chain });

@@ -142,7 +142,7 @@ describe("gaps", () => {
   test("the owner can supply the data", async () => {
     const describeGap = ({ lost, cause }) => ({
       principal_id: "gateway",
-      ...{ extensions: event(`${lost} ${cause}`).extensions },
+      extensions: event(`${lost} ${cause}`).extensions,
     });
     const [gap] = (await recorded([null], { describeGap })).records;
     expect([gap.principal_id, gap.event_type, purposeOf(gap)]).toEqual(["gateway", "audit_gap", "1 invalid-event"]);

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf } from "@audit-record/core/internal";
 import { createRecorder, type Recorder, type RecorderEvent } from "@audit-record/recorder";
@@ -16,6 +17,8 @@ export interface RecordFlags extends StoreFlags {
 
 /** The `record` command. It drops nothing: while the store is behind, the input waits. */
 export async function record(location: string, flags: RecordFlags): Promise<void> {
+  // Node.js would read it as empty.
+  if (fstatSync(0).isDirectory()) throw new AuditRecordError("unreadable-input", "Standard input is a directory.");
   const store = await openStore(location, flags);
   const extensions = await loadExtensions(flags.registry);
   // A bad line is named by its number instead, and what the closing loses is told below.

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { PASSWORD } from "../../../../scripts/postgres-server.js";
 import { runCli, scratchDirectory } from "../run-cli.js";
 import {
-  describePostgres,
+  describeWithServer,
   eventLines,
   idsOf,
   newDatabase,
@@ -42,7 +42,7 @@ test("8 processes on one new directory give one chain with every record", async 
   await recordFromEight(newDirectory(), "--rotate-bytes", "20000");
 });
 
-describePostgres("with PostgreSQL", () => {
+describeWithServer("with PostgreSQL", () => {
   test("8 processes give one chain with every record", async () => {
     await recordFromEight(await newDatabase());
   });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { runCli } from "../run-cli.js";
 import {
-  describePostgres,
+  describeWithServer,
   eventLines,
   idsOf,
   isGap,
@@ -82,7 +82,7 @@ test("record holds its input back, and drops nothing, past the recorder's queue 
   expect([await ended, ids().length]).toEqual([0, 150_000]);
 });
 
-describePostgres("PostgreSQL", () => {
+describeWithServer("PostgreSQL", () => {
   test("loses no acknowledged record over 210 kills", async () => {
     await survivesKills(await newDatabase());
   });

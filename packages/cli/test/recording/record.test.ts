@@ -1,8 +1,17 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { CLI, runCli, scratchDirectory } from "../run-cli.js";
 import {
   event,
@@ -180,4 +189,13 @@ test("a directory of other files is exit 2, and is left alone", () => {
   writeFileSync(join(directory, "notes.txt"), "");
   expect(runCli(["record", directory], { input: eventLines(["p"]) })).toMatchObject({ status: 2, stdout: "" });
   expect(readdirSync(directory)).toEqual(["notes.txt"]);
+});
+
+test('"-" as the store, and a directory as the input, are exit 2', () => {
+  const cwd = scratchDirectory();
+  expect(runCli(["record", "-"], { cwd, input: eventLines(["p"]) }).status).toBe(2);
+  const input = openSync(cwd, "r");
+  onTestFinished(() => closeSync(input));
+  expect(runCli(["record", "trail"], { cwd, stdio: [input, "pipe", "pipe"] }).status).toBe(2);
+  expect(readdirSync(cwd)).toEqual([]);
 });

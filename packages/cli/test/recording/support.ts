@@ -1,29 +1,23 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, onTestFinished } from "vitest";
-import { skipWithoutPostgres, startPostgres } from "../../../../scripts/postgres-server.js";
+import { expect, onTestFinished } from "vitest";
+import { server } from "../../../postgres/test/database.js";
 import { checkChain, event } from "../../../recorder/test/support/events.js";
-import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+import { CLI, runCli } from "../run-cli.js";
 
-export { event, idsOf, isGap, numbered, purposeOf, until } from "../../../recorder/test/support/events.js";
+export { describeWithServer, server } from "../../../postgres/test/database.js";
+export {
+  event,
+  idsOf,
+  isGap,
+  newDirectory,
+  numbered,
+  purposeOf,
+  until,
+} from "../../../recorder/test/support/events.js";
 
 export const eventLines = (purposes) => purposes.map((purpose) => `${JSON.stringify(event(purpose))}\n`).join("");
 export const wholeLines = (text) => text.split("\n").slice(0, -1);
-export const newDirectory = () => join(scratchDirectory(), "trail");
-
-/** The throwaway server of the running {@link describePostgres}. */
-export let server = null;
-
-export function describePostgres(name, define) {
-  describe.skipIf(skipWithoutPostgres())(name, () => {
-    beforeAll(async () => {
-      server = await startPostgres();
-    });
-    afterAll(() => server?.remove());
-    define();
-  });
-}
 
 export async function newDatabase() {
   const url = await server.createDatabase();
