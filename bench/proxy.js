@@ -15,7 +15,7 @@ const EVERYTHING = fileURLToPath(
 const BUDGET = 1.5;
 const CALLS_PER_TURN = 500;
 /** Between turns, so that the proxy's last writes do not slow the pipe's turn. */
-const SETTLE_MS = 100;
+const SETTLE_MS = 400;
 
 const BARE_PIPE = `
   const server = require("node:child_process").spawn(process.argv[1], process.argv.slice(2));
