@@ -5,6 +5,8 @@ import { printable, quote } from "./printable.js";
 export type JsonObject = Record<string, unknown>;
 export type Parsed<Value> = { ok: true; value: Value } | { ok: false; finding: Finding };
 
+const SPACE = 0x20;
+
 /** Parses JSON text, and refuses a repeated key: `JSON.parse` keeps the last one, and other readers keep the first. */
 export function parseJson(text: string): Parsed<unknown> {
   let value: unknown;
@@ -13,7 +15,7 @@ export function parseJson(text: string): Parsed<unknown> {
   } catch (error) {
     return { ok: false, finding: finding("malformed", `This is not JSON: ${describeSyntaxError(text, error)}.`) };
   }
-  const path = findRepeatedKey(text);
+  const path = mostKeysIn(text) === countKeys(value) ? undefined : findRepeatedKey(text);
   if (path === undefined) return { ok: true, value };
   const message = `The key ${quote(path.at(-1))} appears twice in one object, so two readers could see different values.`;
   return { ok: false, finding: finding("duplicate-key", message, path) };
@@ -37,6 +39,29 @@ export function endOfString(text: string, start: number): number {
     while (text[before] === "\\") before--;
     if ((end - before) % 2 === 1) return end + 1;
   }
+}
+
+// Each key ends in a quote and a colon, and so may text in a string. If that many were kept, none was repeated.
+function mostKeysIn(text: string): number {
+  let count = 0;
+  for (let colon = text.indexOf(":"); colon !== -1; colon = text.indexOf(":", colon + 1)) {
+    let before = colon - 1;
+    while (text.charCodeAt(before) <= SPACE) before--;
+    if (text[before] === '"') count++;
+  }
+  return count;
+}
+
+function countKeys(value: unknown): number {
+  let count = 0;
+  for (const waiting = [value]; waiting.length > 0; ) {
+    const next = waiting.pop();
+    if (typeof next !== "object" || next === null) continue;
+    const members = Object.values(next);
+    if (!Array.isArray(next)) count += members.length;
+    for (const member of members) if (typeof member === "object") waiting.push(member);
+  }
+  return count;
 }
 
 // The text is known to be valid, so the string before a colon is a key. There is no recursion for depth to exhaust.

@@ -23,6 +23,7 @@ const EXPECTED: Record<string, string> = {
 
 /** One finding for each core field (§2.1) that is invalid as stored, or would be once normalised. */
 export function validateCore(stored: JsonObject, normalized: JsonObject): Finding[] {
+  if (normalized === stored && validateRecord(stored)) return [];
   const invalid = new Set([...invalidFields(stored), ...(normalized === stored ? [] : invalidFields(normalized))]);
   return Array.from(invalid, (field) =>
     finding("invalid-core", `${field} must be ${EXPECTED[field]}, but is ${quote(stored[field])}.`, [field]),

@@ -10,7 +10,7 @@ import {
   type Rules,
 } from "@audit-record/core/internal";
 import { type Algorithm, digest } from "../algorithms.js";
-import { describeMismatch } from "./mismatch.js";
+import { describeMismatch, WRONG_HASH } from "./mismatch.js";
 
 /** The event type with which a recorder says that it lost events. */
 export const GAP_EVENT_TYPE = "audit_gap";
@@ -38,8 +38,12 @@ export interface RecordSettings {
 // Longer than any real hash, so a clipped value can never equal one.
 const MAX_HASH_LENGTH = 200;
 
-/** The general path: every rule about one record. It alone makes findings about records. */
-export function checkRecord(text: string, settings: RecordSettings): CheckedRecord {
+/**
+ * The general path: every rule about one record. It alone makes findings about records.
+ *
+ * @param findCause - Whether to look for the cause of a wrong hash, which costs more than all the rest.
+ */
+export function checkRecord(text: string, settings: RecordSettings, findCause = true): CheckedRecord {
   const parsed = parseObject(text);
   if (!parsed.ok) return { findings: [parsed.finding] };
   const stored = parsed.value;
@@ -53,7 +57,7 @@ export function checkRecord(text: string, settings: RecordSettings): CheckedReco
   const recomputed = digest(settings.algorithm, canonical);
   if (recomputed !== stored.event_hash) {
     checked.recomputed = recomputed;
-    const message = describeMismatch(stored, canonical, recomputed, settings.algorithm);
+    const message = findCause ? describeMismatch(stored, canonical, recomputed, settings.algorithm) : WRONG_HASH;
     findings.unshift(finding("hash-mismatch", message));
   }
   if (checked.eventType === GAP_EVENT_TYPE) {

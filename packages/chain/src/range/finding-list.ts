@@ -15,6 +15,11 @@ export function emptyFindingList(): FindingList {
   return { kept: [], counts: {} };
 }
 
+/** Whether a further finding of this code would only be counted. */
+export function isFull(list: FindingList, code: FindingCode): boolean {
+  return (list.counts[code] ?? 0) >= KEPT_OF_EACH_CODE;
+}
+
 /** Counts a finding, and returns the list's own copy if it kept one. */
 export function addFinding(list: FindingList, found: Finding, place: Place = {}): Finding | undefined {
   const count = (list.counts[found.code] ?? 0) + 1;

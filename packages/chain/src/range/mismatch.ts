@@ -1,6 +1,8 @@
 import { canonicalForm, type JsonObject, quote, unicodeEscape } from "@audit-record/core/internal";
 import { ALGORITHMS, type Algorithm, digest, digitsOf } from "../algorithms.js";
 
+export const WRONG_HASH = "The event_hash is not the hash of this record.";
+
 const NON_ASCII = /[^ -~]+/g;
 const HAS_ZONE = /^.{19,32}(?:Z|[+-]\d\d(?::?\d\d)?)$/;
 const STRING_OR_SEPARATOR = /"[^"\\]*(?:\\.[^"\\]*)*"|[:,]/gs;
@@ -29,24 +31,24 @@ export function describeMismatch(
   algorithm: Algorithm,
 ): string {
   const hash = stored.event_hash;
-  const wrong = "The event_hash is not the hash of this record.";
   const blame = "so the producer is the likely cause, not an edit.";
-  if (typeof hash !== "string") return `${wrong} It is ${quote(hash)}, so nothing protects the record.`;
-  if (hash.toLowerCase() === recomputed) return `${wrong} It matches but for its upper-case letters, ${blame}`;
+  if (typeof hash !== "string") return `${WRONG_HASH} It is ${quote(hash)}, so nothing protects the record.`;
+  if (hash.toLowerCase() === recomputed) return `${WRONG_HASH} It matches but for its upper-case letters, ${blame}`;
   for (const [mistake, rewrite] of MISTAKES) {
     const text = rewrite(canonical, stored);
     if (text !== canonical && digest(algorithm, text) === hash)
-      return `${wrong} It matches the record written ${mistake}, ${blame}`;
+      return `${WRONG_HASH} It matches the record written ${mistake}, ${blame}`;
   }
   const retimed = withContractTime(stored);
   if (retimed !== undefined && digest(algorithm, retimed) === hash) {
-    return `${wrong} It matches once occurred_at is written as YYYY-MM-DDTHH:MM:SS.mmmZ, so the export probably reformatted the time.`;
+    return `${WRONG_HASH} It matches once occurred_at is written as YYYY-MM-DDTHH:MM:SS.mmmZ, so the export probably reformatted the time.`;
   }
   const other = ALGORITHMS.find(
     (each) => digitsOf(each) === hash.length && each !== algorithm && digest(each, canonical) === hash,
   );
-  if (other !== undefined) return `${wrong} It matches under ${other}: give a manifest that names it, with --manifest.`;
-  return `${wrong} The record or its hash was changed after sealing: it now hashes to ${recomputed}.`;
+  if (other !== undefined)
+    return `${WRONG_HASH} It matches under ${other}: give a manifest that names it, with --manifest.`;
+  return `${WRONG_HASH} The record or its hash was changed after sealing: it now hashes to ${recomputed}.`;
 }
 
 function unnormalized(canonical: string, stored: JsonObject): string {

@@ -2,7 +2,7 @@ import type { Extension, Finding } from "@audit-record/core";
 import { compileRules } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
 import type { CheckedRecord } from "./check-record.js";
-import { addFinding, emptyFindingList, type FindingList } from "./finding-list.js";
+import { addFinding, emptyFindingList, type FindingList, isFull } from "./finding-list.js";
 import { fingerprintsOf } from "./fingerprint.js";
 import { RecordChecker } from "./record-checker.js";
 
@@ -54,7 +54,7 @@ export class RangeBuilder {
 
   /** Checks a record without adding it. */
   check(text: string): CheckedRecord {
-    return this.checker.check(text);
+    return this.checker.check(text, !isFull(this.range.findings, "hash-mismatch"));
   }
 
   /** Adds a checked record, or with no text one that could not even be read. */

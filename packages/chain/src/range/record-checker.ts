@@ -19,8 +19,8 @@ export class RecordChecker {
 
   constructor(private readonly settings: RecordSettings) {}
 
-  check(text: string): CheckedRecord {
-    return this.checkByShape(text) ?? this.checkAndLearn(text);
+  check(text: string, findCause?: boolean): CheckedRecord {
+    return this.checkByShape(text) ?? this.checkAndLearn(text, findCause);
   }
 
   /** The fast path alone. */
@@ -46,8 +46,8 @@ export class RecordChecker {
     return checked;
   }
 
-  private checkAndLearn(text: string): CheckedRecord {
-    const checked = checkRecord(text, this.settings);
+  private checkAndLearn(text: string, findCause: boolean | undefined): CheckedRecord {
+    const checked = checkRecord(text, this.settings, findCause);
     const worthLearning = ++this.generalChecks > RECORDS_BEFORE_LEARNING && this.shapes.length < MAX_SHAPES;
     const plain = worthLearning && checked.findings.length === 0 ? prepare(text) : undefined;
     if (plain !== undefined) this.shapes.push(new Shape(layoutOf(plain), checked.canonical as string, this.settings));
