@@ -63,6 +63,7 @@ it("registers an extension from one entry, and withdraws it without a trace", as
   await run(GENERATE);
   await run(CHECK);
   await expectOnlyGeneratedChanges(TYPE);
+  await run(["npm", "run", "lint"]);
   await run(["npm", "test", "--", "packages/ext-", "packages/generator/test/whole-record"]);
 
   const store = join(elsewhere, "store");

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeAll, expect, it } from "vitest";
+import { beforeAll, describe, expect, it } from "vitest";
 import { makeTrail } from "../../bench/make-trail.js";
 import { copyRepository, ROOT, scratchForFile, shellIn } from "./outside.js";
 
@@ -66,10 +66,21 @@ it("runs the command, and imports every library, from all the tarballs", async (
   await project.run(["node", "--input-type=module", "--eval", imports.join("")]);
 });
 
-it("runs the command from a git URL", async () => {
+describe("from a git URL", () => {
   const repository = join(scratch, "repository");
-  await copyRepository(repository);
-  await expectWorkingCommand(await install("git", [`git+${pathToFileURL(repository)}`]));
+  const url = `git+${pathToFileURL(repository)}`;
+  beforeAll(() => copyRepository(repository));
+
+  it("runs the command in a project", async () => {
+    await expectWorkingCommand(await install("git", [url]));
+  });
+
+  it("runs the command installed globally, as the README says", async () => {
+    const prefix = join(scratch, "prefix");
+    const { run } = await install("global", ["--global", "--install-links", "--prefix", prefix, url]);
+    const verify = [join(prefix, "bin/audit-record"), "verify", join(ROOT, "examples/trails/intact.jsonl")];
+    expect(await run(verify)).toContain("PASS");
+  });
 });
 
 function tarballs(pattern: RegExp) {
@@ -80,7 +91,8 @@ async function install(name: string, specifiers: string[]) {
   const directory = join(scratch, name);
   mkdirSync(directory);
   writeFileSync(join(directory, "package.json"), '{ "private": true, "type": "module" }');
-  const run = shellIn(directory);
+  // The second install from git need not compile everything again.
+  const run = shellIn(directory, { TURBO_CACHE_DIR: process.env.TURBO_CACHE_DIR ?? join(scratch, "cache") });
   await run(["npm", "install", ...specifiers]);
   return { directory, run };
 }
