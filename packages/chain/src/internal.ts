@@ -1,4 +1,4 @@
-export { algorithmNamed, DEFAULT_ALGORITHM, digest } from "./algorithms.js";
+export { DEFAULT_ALGORITHM, digest } from "./algorithms.js";
 export { CANONICAL_FORM_VERSION } from "./manifest.js";
 export { GAP_EVENT_TYPE } from "./range/check-record.js";
 export { type Range, RangeBuilder, type RangeSettings } from "./range/range.js";

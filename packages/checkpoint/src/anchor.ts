@@ -12,7 +12,7 @@ export type CheckpointSource = SignedText | { file: string; text: SignedText };
 /** Whom to trust. */
 export interface TrustOptions {
   /** The trail's verifier key, `name+id+base64`; or several, when the key has been replaced. */
-  key: string | readonly string[];
+  verifierKey: string | readonly string[];
 }
 
 /**
@@ -24,12 +24,12 @@ export interface TrustOptions {
  * @throws `AuditRecordError` with the code `invalid-key`.
  * @example
  * ```ts
- * const anchors = [checkpointAnchor([checkpoint], { key: verifierKey })];
+ * const anchors = [checkpointAnchor([checkpoint], { verifierKey })];
  * const report = await verifyChain(lines, { extensions: [callerGovernance], anchors });
  * ```
  */
-export function checkpointAnchor(checkpoints: readonly CheckpointSource[], { key }: TrustOptions): Anchor {
-  const keys = parseVerifierKeys(key);
+export function checkpointAnchor(checkpoints: readonly CheckpointSource[], { verifierKey }: TrustOptions): Anchor {
+  const keys = parseVerifierKeys(verifierKey);
   return new TreeAnchor(checkpoints, (text) => openCheckpoint(text, keys));
 }
 

@@ -8,7 +8,7 @@ import { formatProof } from "./proof-text.js";
 import { observersDropped, type TrailVerifier, verifyWith } from "./trail-verifier.js";
 import { Tree } from "./tree.js";
 
-/** The options of {@link createProof}. Without a `key`, the checkpoint's signature is left to the proof's reader. */
+/** The options of {@link createProof}. Without a `verifierKey`, the signature is left to the proof's reader. */
 export interface CreateProofOptions extends Partial<TrustOptions> {
   /** The `event_id` of the record to prove. */
   eventId: string;
@@ -41,7 +41,7 @@ export type CreateProofResult =
  * ```
  */
 export async function createProof(verify: TrailVerifier, options: CreateProofOptions): Promise<CreateProofResult> {
-  const keys = options.key === undefined ? undefined : parseVerifierKeys(options.key);
+  const keys = options.verifierKey === undefined ? undefined : parseVerifierKeys(options.verifierKey);
   const anchor = new TreeAnchor([options.checkpoint], keys ? (text) => openCheckpoint(text, keys) : parseCheckpoint);
   const search = new Search(options.eventId, anchor.checkpoints[0]?.size ?? 0);
   const report = await verifyWith(verify, anchor, { onRecord: (seen) => search.add(seen) });

@@ -37,12 +37,12 @@ export type VerifyProofResult =
  * @throws `AuditRecordError` with the code `invalid-key`, `unknown-algorithm` or `unknown-canonical-form`.
  * @example
  * ```ts
- * const result = verifyProof(await readFile("e3.tlog-proof"), { key: verifierKey });
+ * const result = verifyProof(await readFile("e3.tlog-proof"), { verifierKey });
  * if (result.ok) console.log(JSON.parse(result.canonical).principal_id);
  * ```
  */
-export function verifyProof(proof: SignedText, { key, manifest }: VerifyProofOptions): VerifyProofResult {
-  const keys = parseVerifierKeys(key);
+export function verifyProof(proof: SignedText, { verifierKey, manifest }: VerifyProofOptions): VerifyProofResult {
+  const keys = parseVerifierKeys(verifierKey);
   const declared = manifest === undefined ? undefined : checkManifest(manifest);
   const invalid = declared?.findings.find(({ severity }) => severity === "error");
   if (invalid) return { ok: false, finding: invalid };

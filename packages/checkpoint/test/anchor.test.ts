@@ -7,7 +7,7 @@ const { signingKey, verifierKey: key } = generateKeyPair(ORIGIN);
 const lines = makeLines(12);
 const at = (size) => referenceCheckpoint(lines.slice(0, size), signingKey);
 const verify = (trail, checkpoints, options) =>
-  verifierOf(trail, options)({ anchors: [checkpointAnchor(checkpoints, { key })] });
+  verifierOf(trail, options)({ anchors: [checkpointAnchor(checkpoints, { verifierKey: key })] });
 
 test("a trail is anchored as far as its checkpoint, and fails if it is shorter", async () => {
   for (let size = 0; size <= lines.length; size++) {
@@ -62,7 +62,7 @@ test("an edit that keeps the stored hash is not anchored, though the root is the
 });
 
 test("an anchor refuses a second trail, and a trail that does not begin at its start", async () => {
-  const anchors = [checkpointAnchor([at(12)], { key })];
+  const anchors = [checkpointAnchor([at(12)], { verifierKey: key })];
   await verifierOf(lines)({ anchors });
   await expect(verifierOf(lines.slice(0, 3))({ anchors })).rejects.toMatchObject({ code: "invalid-option" });
   const after = JSON.parse(lines[0]).event_hash;

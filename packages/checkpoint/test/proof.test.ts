@@ -28,7 +28,7 @@ describe("createProof", () => {
         expect(proof).toBe(proofOf(index, size));
         const canonical = canonicalOf(lines[index]);
         const proven = { canonical, hash: sha256(canonical), record: index + 1, records: size, origin: ORIGIN };
-        expect(verifyProof(proof, { key })).toEqual({ ok: true, ...proven });
+        expect(verifyProof(proof, { verifierKey: key })).toEqual({ ok: true, ...proven });
       }
     }
   });
@@ -38,7 +38,7 @@ describe("createProof", () => {
     const stored = sealed.with(1, sealed[1].replace('"é2"', '" e\u03012","remark":"unprotected"'));
     const options = { eventId: "e\u03012 ", checkpoint: referenceCheckpoint(sealed, signingKey) };
     const { proof } = await createProof(verifierOf(stored), options);
-    expect(verifyProof(proof, { key }).canonical).toBe(canonicalOf(sealed[1]));
+    expect(verifyProof(proof, { verifierKey: key }).canonical).toBe(canonicalOf(sealed[1]));
   });
 
   test.each([
@@ -50,7 +50,7 @@ describe("createProof", () => {
     ["an edited record", lines.with(0, lines[0].replace("search", "x")), {}, "inconsistent"],
     ["an unreadable record", lines.with(4, "{"), {}, "inconsistent"],
     ["a damaged checkpoint", lines, { checkpoint: "junk\n" }, "inconsistent"],
-    ["a wrong key, if one is given", lines, { key: generateKeyPair(ORIGIN).verifierKey }, "inconsistent"],
+    ["a wrong key, if one is given", lines, { verifierKey: generateKeyPair(ORIGIN).verifierKey }, "inconsistent"],
   ])("refuses %s", async (_, trail, options, reason) => {
     const result = await createProof(verifierOf(trail), { eventId: "e1", checkpoint, ...options });
     expect(result).toMatchObject({ ok: false, reason });
@@ -64,7 +64,7 @@ describe("createProof", () => {
         checkpoint: referenceCheckpoint(trail.slice(0, size), signingKey),
       });
     expect(await under(5)).toMatchObject({ reason: "event-repeated", message: expect.stringMatching(/2 and 5/) });
-    expect(verifyProof((await under(4)).proof, { key })).toMatchObject({ ok: true, record: 2 });
+    expect(verifyProof((await under(4)).proof, { verifierKey: key })).toMatchObject({ ok: true, record: 2 });
   });
 
   test("throws if the records are not passed on", async () => {
@@ -80,9 +80,9 @@ describe("verifyProof", () => {
 
   test("refuses a proof with any one byte changed", () => {
     const bytes = Buffer.from(proof);
-    expect(verifyProof(bytes, { key }).ok).toBe(true);
+    expect(verifyProof(bytes, { verifierKey: key }).ok).toBe(true);
     for (let place = 0; place < bytes.length; place++) {
-      expect(verifyProof(bytes.with(place, bytes[place] ^ 1), { key }).ok, `byte ${place}`).toBe(false);
+      expect(verifyProof(bytes.with(place, bytes[place] ^ 1), { verifierKey: key }).ok, `byte ${place}`).toBe(false);
     }
   });
 
@@ -101,10 +101,10 @@ describe("verifyProof", () => {
     ["the hash alone", sha256(canonical)],
     ["nothing", ""],
   ])("refuses an extra with %s", (_, extra) => {
-    expect(verifyProof(proofOf(4, 11, extra), { key }).ok).toBe(false);
+    expect(verifyProof(proofOf(4, 11, extra), { verifierKey: key }).ok).toBe(false);
     // Nor does it help if the key's holder signed the hash of exactly these bytes.
     const note = signed(`${ORIGIN}\n1\n${referenceRoot([sha256(extra)])}\n`, signingKey);
-    expect(verifyProof(spell(extra, 0, [], note), { key }).ok).toBe(false);
+    expect(verifyProof(spell(extra, 0, [], note), { verifierKey: key }).ok).toBe(false);
   });
 
   test.each([
@@ -136,7 +136,7 @@ describe("verifyProof", () => {
       /not by/,
     ],
   ])("refuses %s", (_, input, code, message) => {
-    expect(verifyProof(input, { key })).toMatchObject({
+    expect(verifyProof(input, { verifierKey: key })).toMatchObject({
       ok: false,
       finding: { code, message: expect.stringMatching(message) },
     });
@@ -147,11 +147,13 @@ describe("verifyProof", () => {
     const manifest = manifestFor("SHA3-512");
     const options = { eventId: "e2", checkpoint: referenceCheckpoint(trail, signingKey) };
     const strong = (await createProof(verifierOf(trail, { manifest }), options)).proof;
-    expect(verifyProof(strong, { key, manifest }).hash).toBe(
+    expect(verifyProof(strong, { verifierKey: key, manifest }).hash).toBe(
       createHash("sha3-512").update(canonicalOf(trail[1])).digest("hex"),
     );
-    expect(verifyProof(strong, { key }).finding.message).toMatch(/give its manifest/);
-    expect(verifyProof(proof, { key, manifest: manifestFor("md5") }).finding.code).toBe("invalid-manifest");
-    expect(() => verifyProof(proof, { key, manifest: manifestFor("blake9") })).toThrow(/blake9/);
+    expect(verifyProof(strong, { verifierKey: key }).finding.message).toMatch(/give its manifest/);
+    expect(verifyProof(proof, { verifierKey: key, manifest: manifestFor("md5") }).finding.code).toBe(
+      "invalid-manifest",
+    );
+    expect(() => verifyProof(proof, { verifierKey: key, manifest: manifestFor("blake9") })).toThrow(/blake9/);
   });
 });

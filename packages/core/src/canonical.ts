@@ -4,7 +4,7 @@ import { describePath, quote } from "./printable.js";
 import { compareCodePoints, MAX_STRING_LENGTH, normalizeString } from "./strings.js";
 
 /** The fields that are hashed (§2.3), in canonical order. */
-export const PROTECTED_FIELDS: readonly string[] = [
+const PROTECTED_FIELDS: readonly string[] = [
   "event_id",
   "event_type",
   "extensions",

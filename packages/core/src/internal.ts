@@ -1,4 +1,4 @@
-export { CORE_FIELDS, canonicalForm, PROTECTED_FIELDS } from "./canonical.js";
+export { CORE_FIELDS, canonicalForm } from "./canonical.js";
 export { messageOf } from "./errors.js";
 export { examineRecord } from "./examine.js";
 export { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";

@@ -1,1 +1,1 @@
-export { type ProxyOptions, runProxy, type ServerExit } from "./proxy/run.js";
+export { runProxy, type ServerExit } from "./proxy/run.js";

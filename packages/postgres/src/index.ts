@@ -1,2 +1,2 @@
-export { type InitOptions, initPostgresStore } from "./init.js";
+export { type InitPostgresStoreOptions, initPostgresStore } from "./init.js";
 export { type PostgresStoreOptions, postgresStore } from "./store.js";

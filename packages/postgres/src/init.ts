@@ -10,7 +10,7 @@ import type { PostgresStoreOptions } from "./store.js";
 import { checkUrl } from "./url.js";
 
 /** Options of {@link initPostgresStore}. */
-export interface InitOptions extends PostgresStoreOptions, StoreOptions {
+export interface InitPostgresStoreOptions extends PostgresStoreOptions, StoreOptions {
   /** An existing role that gets the rights to insert records and to read, and no other. */
   grant?: string | undefined;
 }
@@ -25,7 +25,7 @@ export interface InitOptions extends PostgresStoreOptions, StoreOptions {
  * await initPostgresStore("postgres://owner@db.example.org/audit", { grant: "gateway" });
  * ```
  */
-export async function initPostgresStore(url: string, options: InitOptions = {}): Promise<void> {
+export async function initPostgresStore(url: string, options: InitPostgresStoreOptions = {}): Promise<void> {
   checkUrl(url);
   const { grant, verifierRef } = options;
   const chain = chainNamed(options.chain);

@@ -12,6 +12,8 @@ export interface RegistryOptions {
 
 /** What {@link checkRegistry} found. */
 export interface RegistryReport {
+  /** There is no problem. */
+  ok: boolean;
   /** The entries that have no problem, in order of type id. */
   extensions: Extension[];
   problems: EntryProblem[];
@@ -20,7 +22,7 @@ export interface RegistryReport {
 /**
  * Checks every `*.json` entry in a directory.
  *
- * @throws AuditRecordError `unreadable-registry` if the directory or a file in it cannot be read.
+ * @throws AuditRecordError `unreadable-input` if the directory or a file in it cannot be read.
  * @example
  * ```ts
  * const { problems } = await checkRegistry("./my-entries", { extensions: allExtensions });
@@ -28,7 +30,7 @@ export interface RegistryReport {
  * ```
  */
 export async function checkRegistry(directory: string, options: RegistryOptions = {}): Promise<RegistryReport> {
-  const report: RegistryReport = { extensions: [], problems: [] };
+  const report: Omit<RegistryReport, "ok"> = { extensions: [], problems: [] };
   for (const read of await readEntries(directory)) {
     const { file, name } = read;
     const faults = "fault" in read ? [read.fault] : judge(read.value, name, options.extensions ?? []);
@@ -36,7 +38,7 @@ export async function checkRegistry(directory: string, options: RegistryOptions 
     if ("value" in read && faults.length === 0)
       report.extensions.push({ type: name, entry: read.value as ExtensionEntry });
   }
-  return report;
+  return { ok: report.problems.length === 0, ...report };
 }
 
 function judge(value: unknown, name: string, taken: readonly Extension[]): Fault[] {

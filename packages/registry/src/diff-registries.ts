@@ -12,7 +12,7 @@ import { readEntries } from "./read.js";
  * Compares two directories of entries. A change is `breaking` if a record that is valid under the old entries could be
  * refused under the new. A new optional field is not, although an old record might have used its name unregistered.
  *
- * @throws AuditRecordError `invalid-registry` if an entry is too malformed to compare, or `unreadable-registry`.
+ * @throws AuditRecordError `invalid-registry` if an entry is too malformed to compare, or `unreadable-input`.
  * @example
  * ```ts
  * const changes = await diffRegistries("./released", "./proposed");

@@ -8,7 +8,7 @@ const PROBLEMS_SHOWN = 20;
  * Loads a directory's `*.json` entries for sealing or verifying, with no build step.
  *
  * @returns The extensions that are not in `options.extensions` already.
- * @throws AuditRecordError `invalid-registry` if {@link checkRegistry} finds a problem, or `unreadable-registry`.
+ * @throws AuditRecordError `invalid-registry` if {@link checkRegistry} finds a problem, or `unreadable-input`.
  * @example
  * ```ts
  * const ours = await loadRegistry("./my-entries", { extensions: allExtensions });

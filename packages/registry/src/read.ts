@@ -50,6 +50,6 @@ function decode(bytes: Buffer): string | undefined {
 function cannotRead(what: string): (cause: NodeJS.ErrnoException) => never {
   return (cause) => {
     const known = { ENOENT: "it does not exist", ENOTDIR: "it is not a directory" }[cause.code ?? ""];
-    throw new AuditRecordError("unreadable-registry", `Cannot read ${what}: ${known ?? messageOf(cause)}.`, { cause });
+    throw new AuditRecordError("unreadable-input", `Cannot read ${what}: ${known ?? messageOf(cause)}.`, { cause });
   };
 }

@@ -47,7 +47,7 @@ it.each([
   [`${TYPE}.json`, /json: it is not a directory/],
 ])("throws if the directory is %s", async (name, says) => {
   await expect(checkRegistry(join(registryOf(ENTRY), name))).rejects.toMatchObject({
-    code: "unreadable-registry",
+    code: "unreadable-input",
     message: expect.stringMatching(says),
   });
 });

@@ -17,5 +17,5 @@ export async function readAnchors(sources: string[], { checkpoint, key }: Anchor
   checkOneStdin([...sources, ...checkpoint]);
   const notes = [];
   for (const file of checkpoint) notes.push(await readCheckpoint(file));
-  return [checkpointAnchor(notes, { key })];
+  return [checkpointAnchor(notes, { verifierKey: key })];
 }

@@ -24,7 +24,7 @@ export async function prove(sources: string[], flags: ProveFlags): Promise<void>
 
   const result = await createProof(
     (observers) => readTrail(sources, flags, { ...observers, ignoreRepeatedIds: true, progress: true }),
-    { eventId, checkpoint, key },
+    { eventId, checkpoint, verifierKey: key },
   );
   if (!result.ok) {
     if (result.reason === "inconsistent") sayFindings(result.report);

@@ -11,7 +11,7 @@ import { readBounded } from "./read-file.js";
 /** Prints a proof's record if the proof holds, and nothing of it otherwise. */
 export async function checkProof(file: string, flags: { key: string[]; manifest?: string }): Promise<void> {
   const manifest = flags.manifest === undefined ? undefined : await readText(flags.manifest);
-  const result = verifyProof(await readBounded(file, MAX_PROOF_BYTES), { key: flags.key, manifest });
+  const result = verifyProof(await readBounded(file, MAX_PROOF_BYTES), { verifierKey: flags.key, manifest });
   if (!result.ok) {
     const { code, message } = result.finding;
     say(`${code === "invalid-manifest" ? flags.manifest : file}: ${code}: ${message}`);

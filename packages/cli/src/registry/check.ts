@@ -9,10 +9,11 @@ import { EXIT } from "../exit.js";
 export async function runCheck(directory: string, flags: { json?: boolean }): Promise<void> {
   // A directory with every built-in id is a version of the registry itself, where editing an entry is no clash.
   const isWholeRegistry = allExtensions.every(({ type }) => existsSync(join(directory, `${type}.json`)));
-  const { extensions, problems } = await checkRegistry(directory, { extensions: isWholeRegistry ? [] : allExtensions });
+  const { ok, extensions, problems } = await checkRegistry(directory, {
+    extensions: isWholeRegistry ? [] : allExtensions,
+  });
   if (extensions.length + problems.length === 0) throw new Error(`${directory} holds no *.json entries to check.`);
 
-  const ok = problems.length === 0;
   const valid = extensions.map(({ type }) => type);
   if (flags.json) console.log(printable(JSON.stringify({ ok, valid, problems })));
   else if (ok) console.log(`PASS  Valid: ${valid.join(", ")}.`);

@@ -28,7 +28,7 @@ export async function startServer(program: string, args: readonly string[]): Pro
     const code = (error as NodeJS.ErrnoException).code ?? "unknown error";
     const name = showable(program.split(/\s/, 1)[0]) ?? "the server";
     const hint = /\s/.test(program) ? "; give the program and each argument as separate words" : "";
-    throw new AuditRecordError("cannot-start-server", `cannot start ${name}: ${CAUSES[code] ?? code}${hint}`);
+    throw new AuditRecordError("cannot-start", `cannot start ${name}: ${CAUSES[code] ?? code}${hint}`);
   }
 }
 
