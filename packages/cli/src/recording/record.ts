@@ -17,8 +17,11 @@ export interface RecordFlags extends StoreFlags {
 
 /** The `record` command. It drops nothing: while the store is behind, the input waits. */
 export async function record(location: string, flags: RecordFlags): Promise<void> {
-  // Node.js would read it as empty.
-  if (fstatSync(0).isDirectory()) throw new AuditRecordError("unreadable-input", "Standard input is a directory.");
+  // Node.js would read a directory as empty. Without `bigint`, the status of a pipe lands in a buffer that its module
+  // loader shares, and the loader stops following symbolic links, such as pnpm's to a store's driver.
+  if (fstatSync(0, { bigint: true }).isDirectory()) {
+    throw new AuditRecordError("unreadable-input", "Standard input is a directory.");
+  }
   const store = await openStore(location, flags);
   const extensions = await loadExtensions(flags.registry);
   // A bad line is named by its number instead, and what the closing loses is told below.

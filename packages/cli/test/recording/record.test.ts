@@ -41,6 +41,13 @@ test("each id is printed while the input is still open, and can be followed", as
   expect(idsOf(verifiedRecords(directory))).toEqual(ids());
 });
 
+test("piped input is recorded without the NODE_PATH that the test runner's launcher sets", () => {
+  const directory = newDirectory();
+  const run = runCli(["record", directory], { input: eventLines(["piped"]), env: { ...process.env, NODE_PATH: "" } });
+  expect(run).toMatchObject({ status: 0, stderr: "" });
+  expect(verifiedRecords(directory).map(purposeOf)).toEqual(["piped"]);
+});
+
 test("bad lines are named by number and owned up to, the rest are recorded, and it exits 1", () => {
   const directory = newDirectory();
   const good = JSON.stringify(event("good"));
