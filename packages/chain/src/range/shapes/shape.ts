@@ -5,14 +5,16 @@ import {
   type FieldRule,
   RECORD_FIELDS,
 } from "@audit-record/core/internal";
-import { type Algorithm, digest } from "../../algorithms.js";
+import { type Algorithm, digest, digitsOf } from "../../algorithms.js";
 import { type CheckedRecord, GAP_EVENT_TYPE, type RecordSettings } from "../check-record.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { type Slot, Template } from "./template.js";
 import { tokenPattern, tokenValue } from "./tokens.js";
 
+type Binding = NonNullable<ExtensionRules["binding"]>;
+
 const NO_FINDINGS: readonly never[] = [];
-const REPORTED_FIELDS = ["event_hash", "event_id", "event_type", "occurred_at", "previous_hash"];
+const CAPTURED_FIELDS = ["event_id", "event_type", "occurred_at", "outcome"];
 const checkPreviousHash = compileFieldRule(RECORD_FIELDS.previous_hash as FieldKeywords);
 
 /**
@@ -27,38 +29,29 @@ export class Shape {
   private readonly groups: Record<"hash" | "previous" | "id" | "type" | "time" | "outcome", number>;
   /** What the pattern cannot say. */
   private readonly checks: { group: number; check: FieldRule }[];
-  private readonly bindings: { group: number; binding: NonNullable<ExtensionRules["binding"]> }[];
+  private readonly bindings: { group: number; binding: Binding }[];
 
   constructor(line: Layout, canonical: string, { rules, algorithm }: RecordSettings) {
     const types = Object.keys(JSON.parse(canonical).extensions);
     const eventTypes = types.flatMap((type) => [...(rules.get(type) as ExtensionRules).eventTypes]);
-    const coreFields: Record<string, FieldKeywords> = {
-      ...RECORD_FIELDS,
-      event_type: {
-        ...(RECORD_FIELDS.event_type as FieldKeywords),
-        enum: eventTypes.filter((each) => each !== GAP_EVENT_TYPE),
-      },
-      // These two are compared with digests, which is cheaper than their pattern and says more.
-      event_hash: { type: "string" },
-      previous_hash: { type: ["string", "null"] },
-    };
+    const coreFields = coreFieldsWith(eventTypes.filter((each) => each !== GAP_EVENT_TYPE));
+    // Stepped over unread, since `accept` compares it with a digest. A counted repeat would be compiled to a loop.
+    const anyHash = `"${"[^]".repeat(digitsOf(algorithm))}"`;
     const inexact: { path: string[]; check: FieldRule }[] = [];
-    const bound: { path: string[]; binding: NonNullable<ExtensionRules["binding"]> }[] = [];
+    const bound: { path: string[]; binding: Binding }[] = [];
 
-    const slotAt = (path: string[]): Slot => {
+    const template = new Template(line, layoutOf(canonical), (path): Slot => {
       const [field = "", type = "", name = ""] = path;
+      if (field === "event_hash") return { source: anyHash, capture: true };
+      if (field === "previous_hash") return { source: `${anyHash}|null`, capture: true };
       const own = field === "extensions" ? rules.get(type) : undefined;
       const keywords = (own === undefined ? coreFields[field] : own.fields.get(name)?.keywords) as FieldKeywords;
       const { source, exact } = tokenPattern(keywords);
       const binding = own?.binding?.field === name ? own.binding : undefined;
       if (!exact) inexact.push({ path, check: compileFieldRule(keywords) });
       if (binding !== undefined) bound.push({ path, binding });
-      return {
-        source,
-        capture: !exact || binding !== undefined || field === "outcome" || REPORTED_FIELDS.includes(field),
-      };
-    };
-    const template = new Template(line, layoutOf(canonical), slotAt);
+      return { source, capture: !exact || binding !== undefined || CAPTURED_FIELDS.includes(field) };
+    });
 
     this.pattern = template.pattern;
     this.template = template;
@@ -85,16 +78,16 @@ export class Shape {
     const { groups } = this;
     for (const { group, check } of this.checks) if (check(valueAt(match, group)) !== undefined) return undefined;
     for (const { group, binding } of this.bindings) {
-      if (binding.conflict(valueAt(match, group), valueAt(match, groups.outcome), this.extensionCount))
-        return undefined;
+      const outcome = valueAt(match, groups.outcome);
+      if (binding.conflict(valueAt(match, group), outcome, this.extensionCount)) return undefined;
     }
-    let previous = valueAt(match, groups.previous) as string | null;
+    let previous = hashAt(match, groups.previous);
     if (previous === likelyPrevious) previous = likelyPrevious;
     else if (checkPreviousHash(previous) !== undefined) return undefined;
 
     const canonical = this.template.canonicalForm(match);
     const hash = digest(this.algorithm, canonical);
-    if (hash !== valueAt(match, groups.hash)) return undefined;
+    if (hash !== hashAt(match, groups.hash)) return undefined;
     return {
       previous,
       hash,
@@ -107,6 +100,15 @@ export class Shape {
   }
 }
 
+function coreFieldsWith(eventTypes: string[]): Record<string, FieldKeywords> {
+  return { ...RECORD_FIELDS, event_type: { ...(RECORD_FIELDS.event_type as FieldKeywords), enum: eventTypes } };
+}
+
 function valueAt(match: RegExpExecArray, group: number): unknown {
   return tokenValue(match[group] as string);
+}
+
+function hashAt(match: RegExpExecArray, group: number): string | null {
+  const token = match[group] as string;
+  return token === "null" ? null : token.slice(1, -1);
 }
