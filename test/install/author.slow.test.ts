@@ -64,7 +64,8 @@ it("registers an extension from one entry, and withdraws it without a trace", as
   await run(CHECK);
   await expectOnlyGeneratedChanges(TYPE);
   await run(["npm", "run", "lint"]);
-  await run(["npm", "test", "--", "packages/ext-", "packages/generator/test/whole-record"]);
+  await run(["npm", "test", "--", "packages/ext-", "packages/generator/test/whole-record", "test/imports"]);
+  await run(["npm", "test", "--", "test/docs", "-t", TYPE]);
 
   const store = join(elsewhere, "store");
   const event = { principal_id: "p", event_type: "tool_call", tool_name: "t", outcome: "allowed" };

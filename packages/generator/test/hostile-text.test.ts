@@ -120,7 +120,9 @@ it("makes packages for type ids that JavaScript has a use for", async () => {
     "a1",
   ];
   const files = await generate(types.map((type) => entryOf(type, {})));
-  const readmeExamples = types.map((type) => /^```js\n(.*?)^```/ms.exec(files[`packages/ext-${type}/README.md`])[1]);
+  const readmeExamples = types.map(
+    (type) => /^```js no-run\n(.*?)^```/ms.exec(files[`packages/ext-${type}/README.md`])[1],
+  );
   for (const [index, example] of readmeExamples.entries()) files[`readme${index}.ts`] = example;
   const program = `${types.map((_, index) => `import "./readme${index}.js";`).join("")}
     import { allExtensions } from "./packages/extensions/src/index.js";

@@ -15,7 +15,8 @@ export function text(words: string): string {
 /** A name or value from an entry, set as code on a page. */
 export function code(value: string): string {
   const shown = printable(value);
-  return /^(?! )[^`|<]+(?<! )$/.test(shown) && !shown.includes("{@")
+  // Some tools find tags and links even between backticks.
+  return /^(?! )[^`|<]+(?<! )$/.test(shown) && !/\{@|\]\(/.test(shown)
     ? `\`${shown}\``
     : `<code>${escapeMarkup(shown)}</code>`;
 }

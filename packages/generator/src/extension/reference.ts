@@ -64,11 +64,12 @@ function describePackage(type: string): string {
       [`\`read${data}(data)\``, "Returns the known fields. An unknown field or value counts as absent."],
     ],
   );
+  // The manual's test can import only packages that are listed by hand, so the generator's own test runs this sample.
   return `\`${packageName}\` depends only on \`@audit-record/core\`.
 
 ${exports}
 
-\`\`\`js
+\`\`\`js no-run
 import { ${value}, is${data} } from "${packageName}";
 
 console.log(is${data}(${value}.entry.examples[0])); // true
