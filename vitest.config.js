@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const ALL = ["{packages/*/,examples/,}test/**/*.test.ts"];
@@ -6,6 +7,8 @@ const SLOW = ["{packages/*/,examples/,}test/**/*.slow.test.ts"];
 // The time limits only stop a hang: no test asserts on speed.
 export default defineConfig({
   test: {
+    // The default leaves a core idle, which on a small machine is half of them.
+    maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
       { test: { name: "quick", include: ALL, exclude: SLOW, testTimeout: 120_000, hookTimeout: 120_000 } },
       { test: { name: "slow", include: SLOW, testTimeout: 1_200_000, hookTimeout: 1_200_000 } },
