@@ -45,8 +45,12 @@ export async function readManifest(connection: Connection, chain: string): Promi
     throw new AuditRecordError("store-not-found", message);
   }
   const versions = await connection.query<{ format_version: number }>("SELECT * FROM audit_record.store");
+  if (versions.length === 0) {
+    const message = `${connection.place} is damaged: the one row of audit_record.store, with its manifest, is gone.`;
+    throw new AuditRecordError("store-damaged", message);
+  }
   if (versions.length !== 1 || versions[0]?.format_version !== POSTGRES.version) {
-    const found = versions.map(({ format_version }) => format_version).join(", ") || "none";
+    const found = versions.map(({ format_version }) => format_version).join(", ");
     const message = `${connection.place} has the format version ${found}, and this release knows only version ${POSTGRES.version}. Upgrade audit-record.`;
     throw new AuditRecordError("unknown-store-format", message);
   }

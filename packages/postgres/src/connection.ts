@@ -5,6 +5,7 @@ import pg from "pg";
 import { describeUrl, hidePasswords } from "./url.js";
 
 const CONNECT_TIMEOUT_MS = 10_000;
+const NO_PASSWORD = "the server asks for a password. Give it in PGPASSWORD or ~/.pgpass.";
 
 /** One session with the server. Its errors name the database and never the password. */
 export class Connection {
@@ -71,7 +72,8 @@ export class Connection {
 
   // The driver's error is not kept as the cause, since it may carry the whole URL.
   #explain(error: unknown): AuditRecordError {
-    const reason = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    const said = messageOf(error instanceof AggregateError ? error.errors[0] : error);
+    const reason = said.includes("client password must be a") ? NO_PASSWORD : said;
     return new AuditRecordError("store-unavailable", `Cannot use ${this.place}: ${hidePasswords(reason, this.#url)}`);
   }
 }

@@ -3,6 +3,7 @@ import { quote } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder/internal";
 import { chainNamed, readManifest } from "./chain.js";
 import { Connection } from "./connection.js";
+import { type Row, rowToLines } from "./row-line.js";
 import type { PostgresStoreOptions } from "./store.js";
 import { checkUrl } from "./url.js";
 
@@ -13,11 +14,6 @@ const BEGIN = `
   SET LOCAL idle_in_transaction_session_timeout = 0`;
 const MOST_ROWS = 2000;
 const PAGE_SIZE = 4 * 1024 * 1024;
-
-interface Row {
-  position: string;
-  record: string | null;
-}
 
 /** A chain as of one moment, as JSON Lines that can be read any number of times until the snapshot is closed. */
 export async function snapshotPostgres(url: string, options: PostgresStoreOptions = {}): Promise<Snapshot> {
@@ -65,20 +61,10 @@ async function* readChain(connection: Connection, chain: string, cursor: string)
     if (rows.length === 0) return;
     let text = "";
     for (const row of rows) {
-      text += `${describeRenumbering(before, row)}${row.record ?? ""}\n`;
+      text += rowToLines(row, before);
       before = row;
     }
     yield Buffer.from(text);
     count = Math.min(MOST_ROWS, Math.ceil((PAGE_SIZE * rows.length) / text.length));
   }
-}
-
-// No hash covers a position, so an edit that keeps the order would pass. A line that is no record makes it fail.
-// Where rows are missing the links show it, and one fault should give one finding.
-function describeRenumbering(before: Row | undefined, { position, record }: Row): string {
-  const expected = Number(before?.position ?? 0) + 1;
-  if (Number(position) === expected) return "";
-  const link = before === undefined ? "null" : `"${before.record?.split('"', 4)[3]}"`;
-  if (!record?.includes(`,"previous_hash":${link},"principal_id":`)) return "";
-  return `${JSON.stringify(`Table edited: position ${position}, expected ${expected}`)}\n`;
 }

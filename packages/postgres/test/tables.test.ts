@@ -82,10 +82,30 @@ describeWithServer("PostgreSQL", () => {
       ["DELETE FROM % WHERE position = 1", "missing-start", 1],
       ["UPDATE % SET chain = 'other' WHERE position = 3", "broken-link", 3],
       ["UPDATE % SET position = 9 WHERE position = 5", "malformed", 5],
+      ["UPDATE % SET record = '' WHERE position = 5", "malformed", 5],
+      ["INSERT INTO % VALUES ('default', 0, ' ')", "malformed", 1],
+      ...["''", "chr(10)"].map((between) => [
+        `WITH gone AS (DELETE FROM % WHERE position = 4 RETURNING record AS next)
+         UPDATE % SET record = record || ${between} || next FROM gone WHERE position = 3`,
+        "malformed",
+        3,
+      ]),
     ])("%s is found", async (statement, code, line) => {
       const { sql, url } = await storeOf(5);
-      await sql(`SET session_replication_role = replica; ${statement.replace("%", "audit_record.records")}`);
+      await sql(`SET session_replication_role = replica; ${statement.replaceAll("%", "audit_record.records")}`);
       expect(await verify(url)).toMatchObject({ ok: false, consistent: false, findings: [{ code, line }] });
+    });
+
+    test("is not suspected in a record whose text looks like two", async () => {
+      const { url } = await newStore();
+      await recordAll(postgresStore(url), ['} {"event_hash":"', "\u2028"]);
+      expect(await verify(url)).toMatchObject({ ok: true, records: 2 });
+    });
+
+    test("that empties the store's own table is not taken for a later format", async () => {
+      const { sql, url } = await storeOf(1);
+      await sql("SET session_replication_role = replica; DELETE FROM audit_record.store");
+      await expect(snapshotPostgres(url)).rejects.toMatchObject({ code: "store-damaged" });
     });
 
     test("to the last record is owned up to by the next writer", async () => {
@@ -154,6 +174,11 @@ describeWithServer("PostgreSQL", () => {
       ]) {
         await expect(role(statement)).rejects.toThrow(/permission denied|must be owner/);
       }
+    });
+
+    test("says where to give a password that is missing", async () => {
+      const url = changeUrl(await server.createDatabase(), { password: "" });
+      await expect(initPostgresStore(url)).rejects.toThrow(/asks for a password. Give it in PGPASSWORD/);
     });
 
     test.each([
