@@ -11,6 +11,7 @@ const MAX_QUEUED_SIZE = 128 * 1024 * 1024;
 const MAX_BATCH_ENTRIES = 2048;
 const MAX_BATCH_SIZE = 4 * 1024 * 1024;
 const STALL_MS = 2000;
+const STALL_TICKS = 20;
 const FIRST_RETRY_MS = 10;
 const LAST_RETRY_MS = 500;
 // For this long a failing store keeps alive a process that has nothing else to do.
@@ -149,7 +150,11 @@ export class Queue {
 
   async #attempt(batch: PendingBatch): Promise<boolean> {
     const stalled = `The store has not answered for ${STALL_MS / 1000} seconds.`;
-    const watchdog = setTimeout(() => this.#tell("store-stalled", stalled), STALL_MS).unref();
+    // Counted in ticks, so that the time for which the caller blocks the event loop is not held against the store.
+    let ticks = 0;
+    const watchdog = setInterval(() => {
+      if (++ticks === STALL_TICKS) this.#tell("store-stalled", stalled);
+    }, STALL_MS / STALL_TICKS).unref();
     try {
       await this.#parts.store.append(batch);
       batch.complete();
@@ -161,7 +166,7 @@ export class Queue {
       this.#tell("store-failed", `The store failed. ${describeThrown(cause)}`, { cause });
       return false;
     } finally {
-      clearTimeout(watchdog);
+      clearInterval(watchdog);
     }
   }
 

@@ -236,6 +236,18 @@ describe("writing", () => {
   });
 });
 
+test("a store is not called stalled because its caller blocked the event loop", async () => {
+  let wake = null;
+  const recorder = recorderFor(memoryStore(() => new Promise((resolve) => (wake = resolve))));
+  recorder.record(event());
+  await new Promise(setImmediate);
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  wake();
+  expect(await recorder.close(PATIENTLY)).toBe(true);
+  expect(recorder.errors).toEqual([]);
+});
+
 describe("closing", () => {
   test("a later event is refused and reported", async () => {
     const { recorder } = await recorded([event()]);
