@@ -3,9 +3,10 @@ import { callerGovernance } from "@audit-record/ext-caller-governance";
 import { runProxy } from "@audit-record/mcp/internal";
 import { createRecorder, type Recorder } from "@audit-record/recorder";
 import { openStore } from "../stores.js";
-import { closeRecorder, floodGate } from "./backlog.js";
+import { closeRecorder } from "./close-recorder.js";
 import { defaultStore } from "./default-store.js";
 import { exitAs } from "./exit-as.js";
+import { floodGate } from "./flood-gate.js";
 import { lazyStore } from "./lazy-store.js";
 import { pacedStore } from "./paced-store.js";
 
@@ -34,7 +35,7 @@ export async function proxy([program = "", ...args]: string[], flags: ProxyFlags
     recorder,
     holdInput: floodGate(recorder),
     onNotice: notify,
-    onSessionEnd: () => closeRecorder(recorder),
+    onSessionEnd: () => closeRecorder(recorder, notify),
   });
   await exitAs(exit, notify);
 }

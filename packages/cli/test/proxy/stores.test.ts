@@ -52,6 +52,14 @@ async function brokenDatabase(onConnection) {
   return `postgres://ann:MARKER@127.0.0.1:${server.address().port}/audit`;
 }
 
+test("a host that kills the proxy while it waits for a silent store has been told what is lost", async () => {
+  const proxy = startProxy(["--store", await brokenDatabase((socket) => socket.resume())], ANSWERS);
+  await proxy.ask(call(1, "a"));
+  void proxy.end();
+  await until(() => proxy.stderr.includes("lost"));
+  expect(proxy.stderr).toContain("If the proxy is killed now, unwritten events are lost: 4.");
+});
+
 test.each([
   ["hangs up", () => brokenDatabase((socket) => socket.destroy()), /The store failed/],
   ["never answers", () => brokenDatabase((socket) => socket.resume()), /has not answered/],
