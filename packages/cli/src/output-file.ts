@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { constants, fstatSync, type Stats } from "node:fs";
+import { type BigIntStats, constants, fstatSync } from "node:fs";
 import { access, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
@@ -28,7 +28,8 @@ export async function checkOutputFile(
   const parent = await statIfAny(dirname(target));
   for (const input of inputs) {
     if (input === undefined) continue;
-    const stats = input === "-" ? fstatSync(0) : await statIfAny(input);
+    // Without `bigint`, the status of a pipe stops Node's module loader from following symbolic links.
+    const stats = input === "-" ? fstatSync(0, { bigint: true }) : await statIfAny(input);
     if (isSame(stats, existing)) refuse("is one of the inputs");
     if (!stats?.isDirectory()) continue;
     if (isSame(stats, parent) && !basename(target).startsWith("."))
@@ -54,7 +55,11 @@ export async function writeOutputFile(file: string, text: string): Promise<void>
     if (existing && !existing.isFile()) return await writeFile(file, text);
     const target = existing ? await realpath(file) : file;
     temporary = join(dirname(target), `.${randomUUID()}.tmp`);
-    await writeFile(temporary, text, { flag: "wx", flush: true, mode: existing ? existing.mode & 0o777 : 0o666 });
+    await writeFile(temporary, text, {
+      flag: "wx",
+      flush: true,
+      mode: existing ? Number(existing.mode) & 0o777 : 0o666,
+    });
     await rename(temporary, target);
   } catch (error) {
     if (temporary !== undefined) await rm(temporary, { force: true });
@@ -70,12 +75,12 @@ export function unwritable(file: string, cause: unknown): Error {
 }
 
 /** A file's status, or `undefined` if there is none to be had. */
-export function statIfAny(file: string): Promise<Stats | undefined> {
-  return stat(file).catch(() => undefined);
+export function statIfAny(file: string): Promise<BigIntStats | undefined> {
+  return stat(file, { bigint: true }).catch(() => undefined);
 }
 
 /** Whether two names lead to one file. */
-export function isSame(a: Stats | undefined, b: Stats | undefined): boolean {
+export function isSame(a: BigIntStats | undefined, b: BigIntStats | undefined): boolean {
   return a !== undefined && b !== undefined && a.dev === b.dev && a.ino === b.ino;
 }
 

@@ -79,7 +79,8 @@ async function snapshotIfStore(
 
 function isFile(path: string): boolean {
   try {
-    return statSync(path).isFile();
+    // Without `bigint`, the status of a pipe stops Node's module loader from following symbolic links.
+    return statSync(path, { bigint: true }).isFile();
   } catch {
     return false;
   }

@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { referenceRoot, signatureLine, signed } from "../../checkpoint/test/reference.js";
-import { runCli } from "./run-cli.js";
+import { CLI, runCli } from "./run-cli.js";
 import { edited, jsonl, makeRecords, ORIGIN, workspace } from "./support/sample-trail.js";
 
 const RECORDS = makeRecords(7);
@@ -201,5 +202,21 @@ test("a private key in the wrong place is refused, and never printed", () => {
     const { status, stdout, stderr } = run(...args);
     expect(status).not.toBe(0);
     expect(stdout + stderr).not.toContain(secret.slice(-20));
+  }
+});
+
+test("the PostgreSQL driver loads after a key or a source has come from a pipe", () => {
+  const { cwd, path, keygen } = workspace();
+  keygen();
+  // No server listens there, so to get as far as connecting is success.
+  const store = `postgres:///db?host=${encodeURIComponent(path("no-socket"))}`;
+  // The test runner's NODE_PATH would hide the fault.
+  const env = { ...process.env, NODE_PATH: "" };
+  for (const args of [
+    ["checkpoint", store, "--signing-key", "-", "--first", "--out", "latest"],
+    ["verify", "/dev/stdin", store],
+  ]) {
+    const { stderr } = spawnSync("sh", ["-c", 'cat key | "$@"', "sh", process.execPath, CLI, ...args], { cwd, env });
+    expect(String(stderr)).toContain("no-socket");
   }
 });

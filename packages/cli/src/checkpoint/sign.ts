@@ -64,6 +64,6 @@ async function checkOut(out: string, sources: string[], flags: CheckpointFlags):
 // Only a warning: container platforms mount secrets readable by all.
 async function warnIfExposed(file: string): Promise<void> {
   const stats = await statIfAny(file);
-  if (process.platform === "win32" || !stats?.isFile() || (stats.mode & 0o077) === 0) return;
+  if (process.platform === "win32" || !stats?.isFile() || (stats.mode & 0o077n) === 0n) return;
   say(`Warning: others than its owner have access to the private key. Run: chmod 600 ${file}`);
 }
