@@ -6,15 +6,28 @@ import { getSystemErrorMap } from "node:util";
 import { messageOf } from "@audit-record/core/internal";
 
 // `--html *.jsonl` names a trail's first file as the output, and no input is there to compare it with.
-const EVIDENCE = /^\s*(?:PRIVATE\+KEY\+|[{[].*"(?:event_hash|event_id|previous_hash)")/s;
+const EVIDENCE = {
+  records: /^\s*[{[].*"(?:event_hash|event_id|previous_hash)"/s,
+  "a private key": /^\s*PRIVATE\+KEY\+/,
+  "a verifier key": /^\s*[^\s+]+\+[0-9a-f]{8}\+\S{44}\s*$/,
+  "a checkpoint": /^[^\n]+\n\d+\r?\n\S{43}=\r?\n/,
+  "a proof": /^\s*c2sp\.org\/tlog-proof@/,
+  "a manifest": /^\s*\{.*"chain_algorithm"/s,
+};
+type Evidence = keyof typeof EVIDENCE;
 const GZIP = 0x1f8b;
 const SNIFFED_BYTES = 65_536;
 
-/** Refuses, before any work is done, an output that cannot be written, or that would harm a trail or a key. */
+/**
+ * Refuses, before any work is done, an output that cannot be written, or that would harm a trail or other evidence.
+ *
+ * @param replaces - What the command itself writes, and so may write over.
+ */
 export async function checkOutputFile(
   flag: string,
   file: string,
   inputs: readonly (string | undefined)[],
+  replaces?: Evidence,
 ): Promise<void> {
   if (file === "-" || file === "") throw new Error(`${flag} needs the name of a file.`);
   const refuse = (reason: string): never => {
@@ -38,13 +51,14 @@ export async function checkOutputFile(
       if (!name.startsWith(".") && isSame(await statIfAny(join(input, name)), existing)) refuse("is one of the inputs");
     }
   }
+  let held: Evidence | undefined;
   try {
     await access(dirname(target), constants.W_OK);
-    if (!existing || !(await holdsEvidence(target))) return;
+    held = existing && (await evidenceIn(target));
   } catch (error) {
     throw unwritable(file, error);
   }
-  refuse("seems to hold records or a private key, which are never overwritten");
+  if (held !== undefined && held !== replaces) refuse(`seems to hold ${held}, which it must not overwrite`);
 }
 
 /** Writes a file whole or not at all, so that a failure leaves the old one as it was. */
@@ -84,12 +98,14 @@ export function isSame(a: BigIntStats | undefined, b: BigIntStats | undefined): 
   return a !== undefined && b !== undefined && a.dev === b.dev && a.ino === b.ino;
 }
 
-async function holdsEvidence(file: string): Promise<boolean> {
+async function evidenceIn(file: string): Promise<Evidence | undefined> {
   const handle = await open(file);
   try {
     const { buffer, bytesRead } = await handle.read(Buffer.alloc(SNIFFED_BYTES));
     const encoding = buffer.readUInt16LE() === 0xfeff ? "utf16le" : "utf8";
-    return buffer.readUInt16BE() === GZIP || EVIDENCE.test(buffer.toString(encoding, 0, bytesRead));
+    if (buffer.readUInt16BE() === GZIP) return "records";
+    const text = buffer.toString(encoding, 0, bytesRead);
+    return (Object.keys(EVIDENCE) as Evidence[]).find((kind) => EVIDENCE[kind].test(text));
   } finally {
     await handle.close();
   }

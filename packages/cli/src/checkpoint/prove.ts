@@ -20,7 +20,7 @@ export async function prove(sources: string[], flags: ProveFlags): Promise<void>
   const { event: eventId, key, out } = flags;
   checkOneStdin([...sources, flags.checkpoint]);
   const checkpoint = await readCheckpoint(flags.checkpoint);
-  if (out !== undefined) await checkOutputFile("--out", out, [...sources, flags.checkpoint, flags.manifest]);
+  if (out !== undefined) await checkOutputFile("--out", out, [...sources, flags.checkpoint, flags.manifest], "a proof");
 
   const result = await createProof(
     (observers) => readTrail(sources, flags, { ...observers, ignoreRepeatedIds: true, progress: true }),

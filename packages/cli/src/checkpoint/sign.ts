@@ -52,7 +52,7 @@ export async function signTrail(sources: string[], flags: CheckpointFlags): Prom
 }
 
 async function checkOut(out: string, sources: string[], flags: CheckpointFlags): Promise<void> {
-  await checkOutputFile("--out", out, [...sources, flags.signingKey, flags.manifest]);
+  await checkOutputFile("--out", out, [...sources, flags.signingKey, flags.manifest], "a checkpoint");
   const existing = await statIfAny(out);
   const previous = flags.previous === undefined ? undefined : await statIfAny(flags.previous);
   // Any other checkpoint has not been compared with the trail, and may be the only evidence of a rewrite.

@@ -16,7 +16,8 @@ interface ExportFlags extends TrailFlags, VerdictFlags, FilterFlags {
 export async function exportTrail(sources: string[], flags: ExportFlags): Promise<void> {
   const { format, manifestOut } = flags;
   const filter = new RecordFilter(flags);
-  if (manifestOut !== undefined) await checkOutputFile("--manifest-out", manifestOut, [...sources, flags.manifest]);
+  if (manifestOut !== undefined)
+    await checkOutputFile("--manifest-out", manifestOut, [...sources, flags.manifest], "a manifest");
 
   const report = await printRecords(sources, flags, {
     filter,
