@@ -42,3 +42,31 @@ test("an output may replace an earlier one of its kind, but no other evidence", 
     expect(readFileSync(path(file), "utf8")).toBe(before);
   }
 });
+
+test("a trail is not called whole when a head could not show that part of it is gone", () => {
+  const { write, run, path, keygen } = workspace();
+  const last = makeRecords(2, (position) => ({ event_id: `f${position}` }));
+  const head = ["--head", last[1].event_hash];
+  const check = (records, ...flags) => {
+    write("trail", records);
+    const { stdout } = run("verify", "trail", "--html", "page", ...flags);
+    expect(stdout).toContain("Anchored  all");
+    return { stdout, page: readFileSync(path("page"), "utf8") };
+  };
+  const key = keygen();
+  write("trail", RECORDS);
+  run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
+  const signed = ["--checkpoint", "note", "--key", key];
+
+  // Any number of segments may have stood before the head's own.
+  for (const { stdout, page } of [
+    check(last, "--allow-segments", ...head),
+    check([...RECORDS, ...last], "--allow-segments", ...head, ...signed),
+  ]) {
+    expect(stdout).toContain("segments together");
+    expect(page).toContain("may not be the whole trail");
+    expect(page).toContain("That no whole segment was removed");
+  }
+  expect(check(last.slice(1), "--after", last[0].event_hash, ...head).page).toContain("may not be the whole trail");
+  expect(check(RECORDS, "--allow-segments", ...signed).page).toContain("Passed: the trail is intact</h2>");
+});

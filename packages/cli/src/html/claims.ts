@@ -1,5 +1,5 @@
 import type { Report } from "@audit-record/chain";
-import { count, grouped } from "../verify/words.js";
+import { count } from "../verify/words.js";
 import { html, type Markup } from "./markup.js";
 
 /** How the check was run, as far as that changes what it proves. */
@@ -9,6 +9,8 @@ export interface Circumstances {
   head: boolean;
   /** Whether the input was declared to be a later part of a chain. */
   after: boolean;
+  /** Whether separate chains were accepted, so that one alone may be what is left of several. */
+  allowSegments: boolean;
 }
 
 /** What is and is not proven, side by side. */
@@ -16,6 +18,11 @@ export function claimsSection(report: Report, circumstances: Circumstances): Mar
   const list = (items: string[]): Markup => html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`;
   return html`<section class="columns"><div id="proven"><h3>What this proves</h3>${list(proven(report, circumstances))}</div>
 <div id="not-proven"><h3>What this does not prove</h3>${list(notProven(report, circumstances))}</div></section>`;
+}
+
+/** Whether a segment could be missing or planted unseen. A head says nothing of any segment but its own. */
+export function segmentsAreLoose({ records, anchored }: Report, { allowSegments, head }: Circumstances): boolean {
+  return allowSegments && (head || anchored < records);
 }
 
 function proven(
@@ -38,8 +45,9 @@ function proven(
   ].flat();
 }
 
-function notProven(report: Report, { checkpoint, after }: Circumstances): string[] {
-  const { consistent, conforming, records, anchored, segments, counts } = report;
+function notProven(report: Report, circumstances: Circumstances): string[] {
+  const { checkpoint, after } = circumstances;
+  const { consistent, conforming, records, anchored, counts } = report;
   const always = "That everything that happened was recorded, or that what was recorded is true.";
   if (!consistent)
     return ["That anyone meant harm: a faulty program or an incomplete copy gives the same findings.", always];
@@ -51,8 +59,8 @@ function notProven(report: Report, { checkpoint, after }: Circumstances): string
     anchored < records ? `That ${loose} not rewritten by someone who can write to its storage.` : [],
     "That no newer records were cut off the end.",
     after ? "Anything about the records before this part of the trail." : [],
-    segments > 1 && anchored < records
-      ? `That no whole segment was removed or planted${anchored > 0 ? " outside the anchored part" : ""}: nothing ties the ${grouped(segments)} segments together.`
+    segmentsAreLoose(report, circumstances)
+      ? `That no whole segment was removed or planted${checkpoint ? " after the records that the checkpoint covers" : ""}: nothing in the records ties segments together.`
       : [],
     conforming ? [] : "That the records follow the format's rules: some do not, as the findings show.",
     counts["unprotected-field"] || counts["not-normalized"]

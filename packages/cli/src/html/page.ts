@@ -34,7 +34,7 @@ export function reportPage(report: Report, summary: Summary, run: Run): string {
 <style>${new Markup(STYLE)}</style></head>
 <body><header><h1>Audit trail report</h1>
 <p class="aside">An audit trail lists what software agents did, or tried to do, one record for each event. This page says whether that list shows signs of having been altered.</p></header>
-<main>${verdictSection(report, summary)}
+<main>${verdictSection(report, summary, run)}
 ${claimsSection(report, run)}
 ${chainSection(report, summary)}
 ${report.ok ? [statistics, findings] : [findings, statistics]}

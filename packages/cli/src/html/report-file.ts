@@ -15,7 +15,7 @@ interface ReportFile {
 
 /** Prepares `verify --html`, and refuses at once a file that cannot or must not be written. */
 export async function startReportFile(file: string, sources: string[], flags: VerifyFlags): Promise<ReportFile> {
-  const { manifest, checkpoint = [], registry = [], head, after } = flags;
+  const { manifest, checkpoint = [], registry = [], head, after, allowSegments = false } = flags;
   await checkOutputFile("--html", file, [...sources, manifest, ...checkpoint, ...registry]);
   const summary = new Summary(head);
   return {
@@ -27,6 +27,7 @@ export async function startReportFile(file: string, sources: string[], flags: Ve
         checkpoint: checkpoint.length > 0,
         head: head !== undefined,
         after: after !== undefined,
+        allowSegments,
       });
       await writeOutputFile(file, page);
     },

@@ -1,19 +1,20 @@
 import type { Report } from "@audit-record/chain";
 import { breaksChain } from "../verify/breaks-chain.js";
 import { grouped } from "../verify/words.js";
+import { type Circumstances, segmentsAreLoose } from "./claims.js";
 import { EXPLANATIONS } from "./explanations.js";
 import { html, type Markup, minuteOf } from "./markup.js";
 import type { Summary } from "./summary.js";
 
 /** The verdict in plain words, and the main figures. */
-export function verdictSection(report: Report, summary: Summary): Markup {
-  const [headline, explanation] = verdictOf(report);
+export function verdictSection(report: Report, summary: Summary, circumstances: Circumstances): Markup {
+  const [headline, explanation] = verdictOf(report, circumstances);
   const tone = report.ok ? "pass" : report.consistent ? "flawed" : "fail";
-  return html`<section id="verdict" class="${tone}"><h2>${headline}</h2><p>${[explanation, ...reservations(report)].join(" ")}</p></section>
+  return html`<section id="verdict" class="${tone}"><h2>${headline}</h2><p>${[explanation, ...reservations(report, circumstances)].join(" ")}</p></section>
 ${figures(report, summary)}`;
 }
 
-function verdictOf(report: Report): [headline: string, explanation: string] {
+function verdictOf(report: Report, circumstances: Circumstances): [headline: string, explanation: string] {
   const { ok, consistent, conforming, records, anchored, findings } = report;
   if (!consistent) {
     const breaks = findings.filter(breaksChain);
@@ -38,6 +39,12 @@ function verdictOf(report: Report): [headline: string, explanation: string] {
   }
   if (records === 0)
     return ["Passed, but the trail is empty", "This check was told to accept a trail with no records."];
+  if (anchored === records && (circumstances.after || segmentsAreLoose(report, circumstances))) {
+    return [
+      "Passed: these records are intact, but may not be the whole trail",
+      "Every record here matches evidence that was made earlier and supplied for this check.",
+    ];
+  }
   if (anchored === records) {
     return [
       "Passed: the trail is intact",
@@ -57,12 +64,16 @@ function verdictOf(report: Report): [headline: string, explanation: string] {
 }
 
 /** What a reader who stops at the verdict must not miss. */
-function reservations({ ok, consistent, conforming, records, anchored, segments, counts }: Report): string[] {
+function reservations(report: Report, circumstances: Circumstances): string[] {
+  const { ok, consistent, conforming, segments, counts } = report;
   if (!consistent) return [];
-  return [
-    segments > 1 && anchored < records
+  const loose =
+    segments > 1
       ? `The trail is in ${grouped(segments)} separate segments, which nothing ties together.`
-      : [],
+      : "This check was told to accept separate segments, so others may be missing.";
+  return [
+    segmentsAreLoose(report, circumstances) ? loose : [],
+    circumstances.after ? "The records before this part of the trail were not checked." : [],
     ok && !conforming ? "It breaks some of the format's rules, which this check was told to let pass." : [],
     counts["recorded-gap"] ? "The recorder says that it lost some events." : [],
   ].flat();

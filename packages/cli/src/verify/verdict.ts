@@ -20,7 +20,7 @@ export function describeVerdict({ ok, consistent, conforming, findings }: Report
 }
 
 /** What a consistent trail still leaves open, a sentence each. */
-export function describeLimits(report: Report, { after }: TrailFlags & VerdictFlags): string[] {
+export function describeLimits(report: Report, { after, allowSegments }: TrailFlags & VerdictFlags): string[] {
   const { records, anchored, segments } = report;
   const limits: string[] = [];
   if (anchored === 0) {
@@ -35,6 +35,10 @@ export function describeLimits(report: Report, { after }: TrailFlags & VerdictFl
   if (segments > 1) {
     limits.push(
       `Nothing in the records ties the ${segments} segments together: only a checkpoint would show that one was cut, removed or planted.`,
+    );
+  } else if (allowSegments) {
+    limits.push(
+      "Nothing in the records ties segments together: only a checkpoint would show that others were removed.",
     );
   }
   if (after !== undefined) limits.push("The records before the hash given with --after were not checked.");
