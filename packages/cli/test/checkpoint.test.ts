@@ -220,3 +220,17 @@ test("the PostgreSQL driver loads after a key or a source has come from a pipe",
     expect(String(stderr)).toContain("no-socket");
   }
 });
+
+test("a mismatch names the order of segments as a cause, if there are several", () => {
+  const { write, run, keygen } = workspace();
+  const key = keygen();
+  const other = makeRecords(2, (position) => ({ event_id: `f${position}` }));
+  write("trail", [...RECORDS, ...other]);
+  run("checkpoint", "trail", "--allow-segments", "--signing-key", "key", "--first", "--out", "note");
+  const verify = (records) => {
+    write("trail", records);
+    return run("verify", "trail", "--allow-segments", "--checkpoint", "note", "--key", key).stdout;
+  };
+  expect(verify([...other, ...RECORDS])).toMatch(/checkpoint-mismatch.*order in which they were signed/s);
+  expect(verify(makeRecords(9))).toMatch(/checkpoint-mismatch.*another trail\.\n/s);
+});

@@ -4,6 +4,9 @@ import type { RangeSettings } from "../range/range.js";
 import type { VerifyOptions } from "./options.js";
 import type { PlacedRun } from "./placed-run.js";
 
+const SEGMENT_ORDER =
+  "Segments must also come in the order in which they were signed, and only the last may have grown.";
+
 /** Shows records in chain order to those who asked: the head, the anchors and the caller. */
 export class Observers {
   /** What they need ranges to keep. */
@@ -57,7 +60,10 @@ export class Observers {
     for (const anchor of this.options.anchors ?? []) {
       const result = anchor.finish();
       leading = Math.max(leading, result.anchored);
-      for (const found of result.findings) addFinding(findings, found);
+      for (const found of result.findings) {
+        const mayBeOrder = found.code === "checkpoint-mismatch" && this.segmentStart > 0;
+        addFinding(findings, mayBeOrder ? { ...found, message: `${found.message} ${SEGMENT_ORDER}` } : found);
+      }
     }
     const { start, end } = this.headSpan ?? { start: 0, end: 0 };
     return leading + Math.max(0, end - Math.max(start, leading));
