@@ -14,7 +14,9 @@ import {
 } from "@audit-record/trail/internal";
 import type { TrailFlags, VerdictFlags } from "./commands/trail-options.js";
 import { loadExtensions } from "./extensions.js";
+import { say } from "./say.js";
 import { showProgress } from "./verify/progress.js";
+import { count } from "./verify/words.js";
 
 export interface ReadOptions
   extends Pick<InternalVerifyOptions, "anchors" | "onHash" | "onRecord" | "ignoreRepeatedIds"> {
@@ -72,9 +74,23 @@ async function snapshotIfStore(
   // A plain file is the common case, and need not wait for the stores' code to load.
   if (chain === undefined && (location === "-" || isFile(location))) return undefined;
   const { describeLocation, isDatabase, snapshotStore } = await import("./stores.js");
+  const storedBefore = isDatabase(location) ? 0 : await sizeOf([location]);
   const snapshot = await snapshotStore(location, { chain });
+  // Whoever can write a store can hold its lock and move its mark, so what is left out must not go unsaid.
+  const unread = snapshot && storedBefore > 0 ? storedBefore - (await sizeOf(snapshot.sources)) : 0;
+  if (unread > 0) {
+    say(
+      `Warning: the last ${count(unread, "byte")} of ${location} were left out, since a writer has not marked them as synced. If that lasts, check a copy of the directory.`,
+    );
+  }
   const manifestName = isDatabase(location) ? await describeLocation(location) : join(location, "manifest.json");
   return snapshot && { snapshot, manifestName };
+}
+
+/** How many bytes the sources hold. One that cannot be listed is reported when it is read. */
+async function sizeOf(sources: TrailSource[]): Promise<number> {
+  const { inputs } = await resolveSources(sources).catch(() => ({ inputs: [] }));
+  return inputs.reduce((total, { size = 0 }) => total + size, 0);
 }
 
 function isFile(path: string): boolean {

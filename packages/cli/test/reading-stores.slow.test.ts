@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PASSWORD, skipWithoutPostgres, startPostgres } from "../../../scripts/postgres-server.js";
+import { withLock } from "../../recorder/src/directory/lock.js";
 import { CLI, runCli } from "./run-cli.js";
 import { jsonl, purpose, workspace } from "./support/sample-trail.js";
 
@@ -16,6 +17,17 @@ const EVENT = {
 
 describe("a directory store", () => {
   storeTests(async ({ path }) => ({ store: [path("store")], recording: ["--rotate-bytes", "4096"] }));
+
+  test("says how much it leaves out while the lock is held", async () => {
+    const { path, run } = workspace();
+    runCli(["record", path("store")], { input: jsonl([EVENT]) });
+    appendFileSync(path("store/000000000001.jsonl"), "planted\n");
+    const held = await withLock(path("store"), { shared: false, timeoutMs: 60_000 }, async () =>
+      run("verify", "store"),
+    );
+    expect(held).toMatchObject({ status: 0, stderr: expect.stringContaining("last 8 bytes of store were left out") });
+    expect(run("verify", "store")).toMatchObject({ status: 1, stderr: "" });
+  });
 });
 
 describe.skipIf(skipWithoutPostgres())("a PostgreSQL store", () => {
