@@ -67,6 +67,16 @@ test.each([
   expect(report.consistent).toBe(false);
 });
 
+test("a line cut at any place costs no other record, and hides no fault in the next", async () => {
+  const wrong = JSON.stringify(edited[2]);
+  for (let length = 1; length < b.length; length++) {
+    for (const rest of [[wrong], [wrong, d]]) {
+      const report = await verify([sourceOf(bytes([a, b.slice(0, length), ...rest, ""].join("\n")))]);
+      expect([report.records, ...brief(report)]).toEqual([2 + rest.length, "malformed@2", "hash-mismatch@3"]);
+    }
+  }
+});
+
 test("a record of exactly 16 MiB is read, and one byte more is not", async () => {
   const padded = (size) => `{"pad":"${"x".repeat(size - a.length - 9)}",${a.slice(1)}\n`;
   expect((await verify([sourceOf(padded(16 << 20))])).counts).toEqual({ "unprotected-field": 1 });

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import type { Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
 import { type Batch, FRAME, FRAME_SIZE, type FrameKind, faultOf } from "./batch.js";
+import { LF, OPEN_BRACE } from "./bytes.js";
 import { Framer } from "./framer.js";
 
 /** Takes a batch's records in order. */
@@ -23,6 +24,7 @@ export function unpack<Result>({ bytes, frames }: Batch, receiver: Receiver<Resu
     const start = frames[at + 1] as number;
     const end = frames[at + 2] as number;
     const line = frames[at + 3] as number;
+    if (kind === FRAME.torn && unpackCutLine(buffer.subarray(start, end), line, receiver)) continue;
     if (kind !== FRAME.text) {
       const { fault, isRecord } = faultOf(kind);
       receiver.fault(fault, line, isRecord);
@@ -36,10 +38,25 @@ export function unpack<Result>({ bytes, frames }: Batch, receiver: Receiver<Resu
       continue;
     }
     const result = receiver.read(text);
-    if (linesTrusted && receiver.isMalformed(result) && mayHoldSeveral(text)) {
+    if (!receiver.isMalformed(result)) receiver.keep(result, line, text);
+    else if (linesTrusted && mayHoldSeveral(text)) {
       for (const pieces of splitLine(buffer.subarray(start, end), line)) unpack(pieces, receiver, false);
-    } else receiver.keep(result, line, text);
+    } else if (!unpackCutLine(buffer.subarray(start, end), line, receiver)) receiver.keep(result, line, text);
   }
+}
+
+/** A line that is cut where a value is due takes the next line for that value. If that is a record, this parts them. */
+function unpackCutLine<Result>(bytes: Buffer, line: number, receiver: Receiver<Result>): boolean {
+  const lineFeed = bytes.indexOf(LF);
+  if (lineFeed === -1 || bytes[lineFeed + 1] !== OPEN_BRACE || !isUtf8(bytes)) return false;
+  const next = bytes.toString("utf8", lineFeed + 1);
+  if (!next.includes('"event_hash"')) return false;
+  const result = receiver.read(next);
+  if (receiver.isMalformed(result)) return false;
+  const cut = bytes.toString("utf8", 0, lineFeed).trimEnd();
+  receiver.keep(receiver.read(cut), line, cut);
+  receiver.keep(result, line + 1, next);
+  return true;
 }
 
 function mayHoldSeveral(text: string): boolean {
