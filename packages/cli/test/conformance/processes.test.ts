@@ -80,6 +80,14 @@ describe("an adapter", () => {
     await expectAllEnded(log);
   });
 
+  test.skipIf(process.platform !== "linux")("that exits takes along a server in a session of its own", async () => {
+    const log = join(scratchDirectory(), "pids");
+    const hello = JSON.stringify({ name: "n", version: "1", ops: ["verify"], extensions: ["caller-governance"] });
+    const script = `setsid sleep 600 & echo $! > '${log}'; read r; echo '${hello}'; while read r; do echo '{"ok":true}'; done`;
+    expect(runCli(["conformance", "--only", "core/ids/case", "--", "sh", "-c", script]).status).toBe(0);
+    await expectAllEnded(log);
+  });
+
   test("ends when the harness is interrupted", async () => {
     const log = join(scratchDirectory(), "pids");
     const harness = spawn(process.execPath, [
@@ -121,6 +129,13 @@ describe("a verifier", () => {
 
   test.each(["kill -KILL $$", "sh -c 'kill -KILL $$'; exit $?"])("has not refused if it dies by %s", (script) => {
     expect(judge(script)).toEqual([1, "crashed", "crashed"]);
+  });
+
+  test.skipIf(process.platform !== "linux")("leaves no process that moved to another group", async () => {
+    const log = join(scratchDirectory(), "pids");
+    const script = `timeout 600 sh -c 'echo $$ >> "${log}"; exec sleep 600'; exit 0`;
+    expect(judge(script, "--timeout", "2")).toEqual([1, "crashed", "crashed"]);
+    await expectAllEnded(log);
   });
 
   test("has not refused if it times out, and leaves no process", async () => {

@@ -46,7 +46,7 @@ export async function startAdapter(command: readonly string[], timeoutMs: number
     ask: withPatience(ask, timeoutMs),
     async close(): Promise<void> {
       if (!running) return;
-      running.child.process.stdin.end();
+      running.child.endInput();
       await within(FAREWELL_MS, running.child.ended);
       await running.child.kill();
     },

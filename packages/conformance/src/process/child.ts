@@ -2,6 +2,7 @@ import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:chil
 import { once } from "node:events";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf, quote } from "@audit-record/core/internal";
+import { descendantsOf } from "./descendants.js";
 
 /** A process under test, which takes along everything that it started when it ends. */
 export interface Child {
@@ -10,6 +11,8 @@ export interface Child {
   ended: Promise<Ending>;
   /** The last of its standard error. */
   diagnostics(): string;
+  /** Closes its input. What it has started by then is ended with it, even if it exits first. */
+  endInput(): void;
   kill(): Promise<Ending>;
 }
 
@@ -40,6 +43,7 @@ export async function startChild(command: readonly string[], env = process.env):
   }
 
   let diagnostics = "";
+  let strays: number[] = [];
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     diagnostics = (diagnostics + text).slice(-DIAGNOSTICS_LENGTH);
   });
@@ -47,6 +51,7 @@ export async function startChild(command: readonly string[], env = process.env):
   child.stdin.on("error", () => {});
   child.once("exit", () => {
     killTree(child.pid);
+    for (const pid of strays) killProcess(pid);
     forget();
     // A process that left the group may still hold the pipes.
     setTimeout(() => {
@@ -58,6 +63,11 @@ export async function startChild(command: readonly string[], env = process.env):
     process: child,
     ended,
     diagnostics: (): string => diagnostics.trim(),
+    endInput(): void {
+      if (child.pid !== undefined && child.exitCode === null && child.signalCode === null)
+        strays = descendantsOf(child.pid);
+      child.stdin.end();
+    },
     kill(): Promise<Ending> {
       if (child.exitCode === null && child.signalCode === null) killTree(child.pid);
       return ended;
@@ -101,10 +111,15 @@ function dieOf(signal: NodeJS.Signals): void {
 
 function killTree(pid: number | undefined): void {
   if (pid === undefined) return;
+  if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+  // Some leave the group: timeout(1) does, and so does a shell's job.
+  else for (const each of [-pid, ...descendantsOf(pid)]) killProcess(each);
+}
+
+function killProcess(pid: number): void {
   try {
-    if (WINDOWS) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
-    else process.kill(-pid, "SIGKILL");
+    process.kill(pid, "SIGKILL");
   } catch {
-    // The group is empty already.
+    // It has ended already.
   }
 }
