@@ -45,7 +45,12 @@ function missingEvent(events: ScriptedEvent[], records: AuditRecord[]): string |
   const scripted = records.filter((record) => events.some((event) => !difference(event, record)));
   for (const [index, event] of events.entries()) {
     const record = scripted[index];
-    if (record && !difference(event, record)) continue;
+    if (record && !difference(event, record)) {
+      const stale = carriedOver(event, record, events[index - 1]);
+      if (stale)
+        return `The record of event ${index + 1} has the ${stale} of the event before, which it was not given.`;
+      continue;
+    }
     const inItsPlace = records[index];
     const detail = inItsPlace && difference(event, inItsPlace);
     const missing = `Event ${index + 1} of ${events.length} (${event.event_type}) is not recorded in its turn`;
@@ -64,6 +69,18 @@ function difference(event: ScriptedEvent, record: AuditRecord): string | undefin
   }
   const [name, given, found] = pairs.find(([, a, b]) => a !== b && normalised(a) !== normalised(b)) ?? [];
   return name && `${name} is ${found === undefined ? "absent" : quote(found)}, not ${quote(given)}`;
+}
+
+/** A field that the recorder did not add of its own, since it holds what the event before gave it. */
+function carriedOver(event: ScriptedEvent, record: AuditRecord, before: ScriptedEvent | undefined): string | undefined {
+  for (const [type, data] of Object.entries(event.extensions)) {
+    const recorded = new Map(Object.entries(record.extensions[type] ?? {}));
+    for (const [name, value] of Object.entries(before?.extensions[type] ?? {})) {
+      const same = typeof value === "string" && recorded.get(name) === value;
+      if (same && !Object.hasOwn(data, name)) return `${type}.${name}`;
+    }
+  }
+  return undefined;
 }
 
 function normalised(value: unknown): unknown {

@@ -13,7 +13,7 @@ describe("only", () => {
   });
 
   test("takes a start, a glob, a class, a number or a level", () => {
-    expect(ids("core/chain/long/")).toHaveLength(3);
+    expect(ids("core/chain/long/")).toHaveLength(4);
     expect(ids("core/known-answer/*/hash")).toEqual(
       ["one-extension", "two-extensions"].map((name) => `core/known-answer/${name}/hash`),
     );

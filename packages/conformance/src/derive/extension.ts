@@ -1,5 +1,6 @@
 import type { ExtensionEntry } from "@audit-record/core";
 import type { Vector } from "../generated/vector.js";
+import { coreVectorsFor } from "./alone/all.js";
 import { bindingVectors } from "./binding.js";
 import { fieldVectors } from "./field.js";
 import { type Model, modelOf } from "./model.js";
@@ -14,6 +15,7 @@ export function deriveVectors(entry: ExtensionEntry): Vector[] {
     ...chainVectors(model),
     ...bindingVectors(model),
     ...model.fields.flatMap((field) => fieldVectors(field, model)),
+    ...coreVectorsFor(model),
   ];
   return vectors.map((vector) => ({ ...vector, extensions: [model.type] }));
 }
@@ -60,7 +62,6 @@ function dataVectors({ type, entry, fields, full, record }: Model): Vector[] {
   ];
 }
 
-/** Enough of the chain that an implementation which knows only this extension is still tested on it. */
 function chainVectors({ type, full, record }: Model): Vector[] {
   const claim = (id: string, rule: string, catches: string): Claim => [`ext/${type}/@${id}`, rule, catches];
   const [a, b, c] = sealChain([0, 1, 2].map((position) => record(full, position))) as [Draft, Draft, Draft];

@@ -31,6 +31,12 @@ export const FORM_MISTAKES = {
   },
   "undoes Go's escapes by replacing text": { escape: (quoted) => quoted.replaceAll("\\u003c", "<") },
   "removes the spaces of jsonb's text": { escape: (quoted) => quoted.replaceAll(", ", ",").replaceAll(": ", ":") },
+  "undoes Go's escape of U+2028 by replacing text": { escape: (quoted) => quoted.replaceAll("\\u2028", "\u2028") },
+  "passes text to replace(), which reads $$": cleaning(/\$\$/g, "$"),
+  "makes JSON of Python's repr": cleaning(/None/g, "null"),
+  "rewrites text that looks like a date": cleaning(/^(\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d)\+00:00$/, "$1.000Z"),
+  "trims with Java's $": trimming(/^ +| +(?=\u2028?$)/g),
+  "composes only 16-bit characters": { nfc: (text) => text.replace(/\u{2f800}|\u{1d15e}|[\0-\uffff]+/gu, RIGHT.nfc) },
   "doubles the apostrophe, as SQL": { escape: (quoted) => quoted.replaceAll("'", "''") },
 
   "does not normalise": { nfc: (text) => text },

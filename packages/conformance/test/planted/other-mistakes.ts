@@ -69,6 +69,22 @@ export const EMISSION_MISTAKES = {
         extensions: pick(event.extensions, Object.keys(event.extensions).slice(0, 1)),
       })),
   },
+  "keeps the fields of the event before": {
+    toRecord(events) {
+      const reused = {};
+      const decode = ([type, data]) => {
+        reused[type] = { ...reused[type], ...data };
+        return [type, reused[type]];
+      };
+      return events.map((event) => ({
+        ...event,
+        extensions: Object.fromEntries(Object.entries(event.extensions).map(decode)),
+      }));
+    },
+  },
+  "lowers the case of tool_name": {
+    toRecord: (events) => events.map((event) => ({ ...event, tool_name: event.tool_name?.toLowerCase() ?? null })),
+  },
   "drops session_id": without((_, key) => key === "session_id"),
   "drops null": without((value) => value === null),
   "drops false": without((value) => value === false),

@@ -16,6 +16,7 @@ export const OTHER_RULINGS = {
       return `[${items.map((item) => this.write(item))}]`;
     },
   },
+  "breaks a long run of accents, as Go": { nfc: (text) => RIGHT.nfc(text).replace(/\p{M}{30}(?=\p{M})/gu, "$&\u034f") },
   "allows nested objects": { allowsUnregistered: () => true },
   "gives nested objects no form": { keeps: (_, value, depth) => need(depth < 2 || !isObject(value)) ?? true },
   "refuses unregistered fields": { allowsUnregistered: () => false },

@@ -104,6 +104,7 @@ export const VERDICT_MISTAKES = {
   "does not check a digest": { isDigest: () => true },
   "does not check a digest's hex": { isDigest: (text) => /^[^:]+:.+$/.test(text) },
   "does not anchor a digest": { isDigest: (text) => /^[^:]+:[0-9a-f]+/i.test(text) },
+  "allows a sign before a digest's hex": { isDigest: (text) => RIGHT.isDigest(text.replace(":+", ":")) },
   "allows only SHA-256 evidence": { isDigest: (text) => /^sha256:[0-9a-f]{64}$/i.test(text) },
 
   "does not check a set": { isSet: () => true },
@@ -155,6 +156,18 @@ export const VERDICT_MISTAKES = {
   "validates only the first record": { validates: (index) => index === 0 },
   "validates only the last record": { validates: (index, count) => index === count - 1 },
   "validates all but the first": { validates: (index) => index > 0 },
+  "validates only the first 100": { validates: (index) => index < 100 },
+  "checks no extension of an error": {
+    validate(record, entries) {
+      if (record.outcome !== "error") RIGHT.validate(record, entries);
+    },
+  },
+  "skips the link of an error": {
+    follows: (record, earlier) => record.outcome === "error" || RIGHT.follows(record, earlier),
+  },
+  "compares the first 36 characters of ids": {
+    isNew: (record, earlier) => earlier.every((each) => each.event_id.slice(0, 36) !== record.event_id.slice(0, 36)),
+  },
   "checks no hash": { hashMatches: () => true },
   "skips the first hash": { hashMatches: (stored, computed, index) => index === 0 || stored === computed },
   "skips the last hash of a chain": {

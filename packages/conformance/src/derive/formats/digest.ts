@@ -15,6 +15,7 @@ export const DIGESTS: Sample[] = [
   ["not-hex-first", RULE, false, `sha256:g${HEX.slice(1)}`, "a first digit that is not hex"],
   ["not-hex-last", RULE, false, `sha256:${HEX.slice(1)}g`, "a last digit that is not hex"],
   ["0x", RULE, false, `sha256:0x${HEX.slice(2)}`, "0x before the hex, as integer parsers do"],
+  ["sign", RULE, false, `sha256:+${HEX.slice(1)}`, "a sign before the hex, as integer parsers do"],
   ["underscore", RULE, false, `sha256:0_${HEX.slice(2)}`, "an underscore in the hex, as Python's int() does"],
   ["inner-space", RULE, false, `sha256:01 23 ${HEX.slice(6)}`, "spaces in the hex, as Python's fromhex() does"],
   ["wide-digit", RULE, false, `sha256:\uff10${HEX.slice(1)}`, "a full-width digit"],

@@ -8,6 +8,7 @@ export const TIMESTAMPS: Sample[] = [
   ["whole-second", FORM, true, "2026-03-14T09:26:53.000Z", "milliseconds that are all zeros"],
   ["trailing-zero", FORM, true, "2026-03-14T09:26:53.120Z", "milliseconds that end in a zero"],
   ["leading-zero", FORM, true, "2026-03-04T05:06:07.008Z", "milliseconds that begin with a zero"],
+  ["inexact", FORM, true, "2026-03-14T09:26:01.001Z", "milliseconds that are cut short by way of a float"],
   ["no-fraction", FORM, false, "2026-03-14T09:26:53Z", "a time with no milliseconds"],
   ["empty-fraction", FORM, false, "2026-03-14T09:26:53.Z", "a point with no digits"],
   ["tenths", FORM, false, "2026-03-14T09:26:53.5Z", "one digit of fraction"],

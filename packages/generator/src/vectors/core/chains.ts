@@ -17,7 +17,16 @@ const LONG = 130;
 
 /** Links, and what has to hold across records. */
 export function chainVectors(): Vector[] {
-  return [...goodChains(), ...tampering(), ...heads(), ...links(), ...repeatedIds(), ...longChains(), ...rulings()];
+  return [
+    ...goodChains(),
+    ...tampering(),
+    ...everyKind(),
+    ...heads(),
+    ...links(),
+    ...repeatedIds(),
+    ...longChains(),
+    ...rulings(),
+  ];
 }
 
 function goodChains(): Vector[] {
@@ -104,6 +113,27 @@ function tampering(): Vector[] {
       chain(3, { 2: { principal_id: "other" } })[2] as Draft,
     ),
   ];
+}
+
+/** A verifier may take a short cut for records that it thinks matter less. */
+function everyKind(): Vector[] {
+  const kinds: Record<string, Draft> = {
+    denied: { outcome: "denied" },
+    deferred: { outcome: "deferred" },
+    error: { outcome: "error" },
+    session: { event_type: "session_start", tool_name: null },
+  };
+  const { extensions } = withData({ purpose_declared: undefined, session_id: "s-1" });
+  return Object.entries(kinds).flatMap(([id, kind]) => [
+    refuses(
+      [`chain/${id}/no-purpose`, "REQ-1.11", `Does not validate the extension of ${id} records.`],
+      ...chain(2, { 1: { ...kind, extensions } }),
+    ),
+    refuses(
+      [`chain/${id}/deleted-before`, "REQ-4.1", `Does not check the link of ${id} records.`],
+      ...chain(3, { 2: kind }).toSpliced(1, 1),
+    ),
+  ]);
 }
 
 function heads(): Vector[] {
@@ -201,6 +231,10 @@ function repeatedIds(): Vector[] {
       ["ids/numbers", "REQ-1.3", "Compares ids as numbers, or by their start."],
       ...withIds("10", "1e1", "010", "1"),
     ),
+    accepts(
+      ["ids/long", "REQ-1.3", "Compares only the start of a long id."],
+      ...withIds(`${"a".repeat(300)}1`, `${"a".repeat(300)}2`),
+    ),
     accepts(["ids/same-hash-code", "REQ-1.3", "Compares ids by their Java hash codes."], ...withIds("Aa", "BB")),
     refuses(["ids/padded", "RUL-1.10", "Compares ids before they are trimmed."], ...withIds("a", "a ")),
     refuses(["ids/decomposed", "RUL-1.10", "Compares ids before NFC."], ...withIds("\u00e9", "e\u0301")),
@@ -218,6 +252,10 @@ function longChains(): Vector[] {
     refuses(
       ["chain/long/deleted", "REQ-4.1", "Does not check the link between two pages."],
       ...long.slice(0, 103).toSpliced(100, 1),
+    ),
+    refuses(
+      ["chain/long/invalid", "REQ-1.7", "Validates only the start of a chain."],
+      ...chain(LONG, { [LONG - 2]: { outcome: "ok" } }),
     ),
     refuses(
       ["chain/long/repeated-id", "REQ-1.4", "Remembers only recent ids."],

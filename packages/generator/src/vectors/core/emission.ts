@@ -45,6 +45,17 @@ function scripts(): Vector[] {
       ["emit/null-and-false", "REQ-5.4", "Drops, swaps or carries over null, false or an empty string."],
       values.map(eventOf),
     ),
+    emits(
+      ["emit/carried-over", "REQ-5.1", "Gives an event a field of the one before, as a reused struct does."],
+      [
+        eventOf(withData({ invoked_by_principal_id: "ada", human_actor_id: "grace" })),
+        event({ principal_id: "other" }),
+      ],
+    ),
+    emits(
+      ["emit/names", "REQ-5.1", "Alters the text of a principal or a tool."],
+      [event({ principal_id: AWKWARD, tool_name: `Files.${AWKWARD}` })],
+    ),
     emits(["emit/two-extensions", "REQ-5.1", "Records only one of an event's extensions."], [both, event()]),
     emits(
       ["emit/awkward-text", "REQ-5.2", "Alters text, or seals it in another form."],

@@ -16,8 +16,8 @@ import { record, refusesEach, unitName, withPurpose } from "./fixtures.js";
 import { escaping, writing } from "./habits.js";
 
 const NOT_CONTROLS = [
-  0x7e, 0xa1, 0xad, 0x378, 0x200d, 0x2028, 0x2029, 0x202e, 0xd7ff, 0xe000, 0xfeff, 0xfffd, 0xffff, 0x10000, 0xe0001,
-  0x10ffff,
+  0x7e, 0xa1, 0xad, 0x378, 0x200d, 0x2028, 0x2029, 0x202e, 0x2066, 0xd7ff, 0xe000, 0xfdd0, 0xfeff, 0xfffd, 0xffff,
+  0x10000, 0xe0001, 0x10ffff,
 ];
 const OTHER_BLANKS = [0xa0, 0x1680, 0x2003, 0x200a, 0x200b, 0x2028, 0x2029, 0x202f, 0x205f, 0x3000, 0xfeff];
 
@@ -49,7 +49,8 @@ function sound(group: string, rule: string, cases: (readonly [id: string, text: 
 }
 
 function normalForm(): Vector[] {
-  return sound("nfc", "REQ-2.6", [
+  const accents: Claim = ["string/nfc/many-accents", "RUL-2.7", "Breaks a long run of accents with U+034F."];
+  const settled = sound("nfc", "REQ-2.6", [
     ["composed", "caf\u00e9", "Decomposes text, as NFD does."],
     ["decomposed", "cafe\u0301", "Does not compose a letter and its accent."],
     ["singleton", "5 \u212b, 3 \u2126", "Composes accents, but keeps signs that NFC replaces."],
@@ -60,7 +61,9 @@ function normalForm(): Vector[] {
     ["lone-accent", " \u0301a", "Mishandles an accent that follows a trimmed space."],
     ["compatibility", "\ufb01 \uff21 x\u00b2 \u2122 \u2026", "Folds ligatures and widths, as NFKC does."],
     ["case", "Stra\u00dfe \u0130I \u03a3\u03c2", "Folds case."],
+    ["astral", "\u{11099}\u{110ba}", "Composes only 16-bit characters, or with the tables of Unicode 3.2."],
   ]);
+  return [...settled, ...isSound(accents, withPurpose(`q${"\u0301".repeat(31)}`))];
 }
 
 function trimming(): Vector[] {
@@ -70,6 +73,7 @@ function trimming(): Vector[] {
     ["inner", "a   b c", "Collapses or removes the spaces inside."],
     ["only-spaces", "   ", "Refuses a string of spaces, or does not write it as empty."],
     ["behind-a-blank", " \u00a0 a \u00a0 ", "Goes on trimming past a no-break space."],
+    ["line-ends", "a \u2028 b \u2028", "Trims with a ^ or $ that matches at a line's end, as Java's $ does."],
     ["quad", "\u2000a\u2001", "Trims or keeps blanks that NFC only replaces."],
     ...OTHER_BLANKS.map((code) => {
       const blank = String.fromCodePoint(code);
@@ -95,6 +99,10 @@ function escapes(): Vector[] {
       ["html", "<a> & b", "Escapes <, > and &, as Go does."],
       ["ascii", printableAscii, "Escapes or refuses a printable ASCII character, as Gson and .NET do."],
       ["templates", "%s %20 $& $1 {0} ''", "Passes a value through a format string or a replacement."],
+      ["doubled", "100%% $$ {{a}} &amp;", "Expands a value as a template, or decodes its HTML entities."],
+      ["text-of-u2028", "\\u2028 \\u2029", "Undoes Go's escape of U+2028 by replacing text."],
+      ["keywords", "None True False", "Makes JSON of Python's repr by replacing words."],
+      ["date", "2026-03-14T09:26:53+00:00", "Rewrites text that looks like a date, as Json.NET does."],
       ["latin-1", "Zo\u00eb \u00ff", "Escapes what is not ASCII, as Python does, or encodes it as Latin-1."],
       ["scripts", "\u76e3\u67fb \u0440\u0435\u0432 \u05d0\u05d1 \u20ac", "Takes UTF-8's bytes 80 to 9F for controls."],
       ["astral", "\u{1f511} \u{20bb7}", "Escapes, refuses or splits a surrogate pair."],
