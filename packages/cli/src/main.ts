@@ -29,6 +29,9 @@ addCheckpointCommands(program);
 addConformanceCommand(program);
 addRegistryCommands(program);
 
+// A diagnostic that nobody reads must neither stop the work nor change the verdict.
+process.stderr.on("error", () => {});
+
 // Node.js would exit 1, which here is a verdict.
 process.on("uncaughtException", (error) => {
   reportFailure(error);

@@ -22,8 +22,6 @@ export interface ProxyFlags {
 
 /** Runs the `proxy` command, and ends this process as the server ended. */
 export async function proxy([program = "", ...args]: string[], flags: ProxyFlags): Promise<void> {
-  // A host that has closed our standard error still wants its calls.
-  process.stderr.on("error", () => {});
   const store = lazyStore(() => openStore(flags.store ?? announce(defaultStore()), flags));
   const recorder: Recorder = createRecorder({
     store: pacedStore(store, () => recorder.counters.pending),
