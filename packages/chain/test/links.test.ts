@@ -26,6 +26,22 @@ test.each([
   expect(report).toMatchObject({ ok: false, consistent: false, conforming: true, anchored: 0 });
 });
 
+test.each([
+  ["a number in the first record", [{ ...a, previous_hash: 0 }, b, c], ["no-canonical-form@1"]],
+  ["an array", [a, { ...b, previous_hash: [a.event_hash] }, c], ["no-canonical-form@2"]],
+  ["a hash and a line feed", [a, { ...b, previous_hash: `${a.event_hash}\n` }, c], ["no-canonical-form@2"]],
+])("a link that is %s is not also taken for a deletion", async (_, records, findings) => {
+  for (const anyOrder of [false, true]) {
+    const report = await verify(records, { anyOrder });
+    expect(brief(report)).toEqual(findings);
+    expect(report.consistent).toBe(false);
+  }
+});
+
+test("a deletion is found before a record whose other field has no canonical form", async () => {
+  expect(brief(await verify([a, { ...c, tool_name: 1 }, d]))).toEqual(["no-canonical-form@2", "broken-link/gap@2"]);
+});
+
 test("a stream that cannot be read again does not tell why a link is broken", async () => {
   expect(brief(await verifyChain(linesOf([a, c]).values(), { extensions }))).toEqual(["broken-link/unknown@2"]);
 });

@@ -48,7 +48,12 @@ export function checkRecord(text: string, settings: RecordSettings, findCause = 
   if (!parsed.ok) return { findings: [parsed.finding] };
   const stored = parsed.value;
   const examined = examineRecord(stored, settings.rules);
-  if (examined.canonical === undefined) return identify(stored, examined.findings);
+  if (examined.canonical === undefined) {
+    const unhashed = identify(stored, examined.findings);
+    // A link with no canonical form names no parent, so it is no sign of a deletion.
+    if (examined.findings[0].pointer?.startsWith("/previous_hash")) unhashed.previous = undefined;
+    return unhashed;
+  }
 
   const { canonical } = examined;
   const findings = settleNormalization(examined.findings, settings.normalizedOnly);
