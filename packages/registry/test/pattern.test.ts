@@ -43,6 +43,23 @@ it("lets a short maxLength excuse a quadratic pattern, but not an exponential on
   expect(patternFault("^(a+)+$", 64)).toMatch(/backtrack/);
 });
 
+it("knows the letters that the engine knows, however recent", () => {
+  // U+11BC0 became a letter in Unicode 16.
+  expect("\u{11bc0}").toMatch(/\p{L}/u);
+  expect(patternFault(String.raw`^(\p{L}|\u{11bc0})+$`)).toMatch(/backtrack/);
+  expect(patternFault(String.raw`^([^\p{L}]|\u{11bc0})+$`)).toBeUndefined();
+  expect(matchesAllOf(String.raw`^[^\u{11bc0}]+$`, String.raw`^\p{L}+$`)).toBe(false);
+});
+
+it.each([
+  [String.raw`\p{ASCII}`, String.raw`[\0-\x7f]`],
+  [String.raw`\P{ASCII}`, String.raw`[\x80-\u{10ffff}]`],
+  [String.raw`\p{Cs}`, String.raw`[\u{d800}-\u{dfff}]`],
+  [String.raw`[^\P{AHex}a-f]`, "[0-9A-F]"],
+])("takes %s for exactly %s", (property, ranges) => {
+  expect([matchesAllOf(property, ranges), matchesAllOf(ranges, property)]).toEqual([true, true]);
+});
+
 const { pattern: patterns } = fc.letrec((tie) => ({
   atom: fc.oneof(
     { maxDepth: 2, depthIdentifier: "group" },

@@ -1,5 +1,6 @@
 import { type AST, RegExpParser } from "@eslint-community/regexpp";
-import { CharSet, JS } from "refa";
+import type { CharSet } from "refa";
+import { ANY, charactersOf } from "./characters.js";
 
 /** A point in a pattern. Unlike a minimal automaton, these keep every separate way of matching the same text. */
 export type State =
@@ -22,7 +23,6 @@ export interface Automaton {
 export class UnsupportedPattern extends Error {}
 
 const MAX_STATES = 50_000;
-const ANY = CharSet.all(0x10ffff);
 
 /** Builds the automaton of a pattern that is valid in Unicode mode. */
 export function buildAutomaton(pattern: string): Automaton {
@@ -63,7 +63,7 @@ class Builder {
       case "Assertion":
         return this.#assertion(element, next);
       default: {
-        const set = this.sets.get(element) ?? JS.parseUnicodeSet(element, { unicode: true }).chars;
+        const set = this.sets.get(element) ?? charactersOf(element);
         this.sets.set(element, set);
         return this.character(set, next);
       }
