@@ -40,6 +40,7 @@ const PROBLEMS = {
     ...["Meter", "test_meter", "a.b", "a/b", "mèter", "a--b", "a-", "1a", "", "a\n", "a".repeat(65), 7].map((id) =>
       at(ID, id, /not flat lowercase ASCII/),
     ),
+    ...["constructor", "caller-governanc", "x-unregistered", "aa-never-registered"].map((id) => at(ID, id, /reserved/)),
     at(ID, undefined, /missing/),
     at(ID, "other", /differs from the file's name.*other\.json/),
   ],

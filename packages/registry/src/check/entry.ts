@@ -6,6 +6,8 @@ import { checkExamples } from "./examples.js";
 import { ASCII_NAME, ASCII_NAME_FIX, checkField, checkFieldName } from "./fields.js";
 import { checkShape } from "./shape.js";
 
+const RESERVED_ID = /^(?:constructor|caller-governanc|x-unregistered|.*-never-registered)$/;
+
 /**
  * Every fault of one entry, which came from `<name>.json`. A part is judged only if what it rests on is sound, so one
  * mistake is reported once.
@@ -23,7 +25,7 @@ export function checkEntry(value: unknown, name: string): Fault[] {
     return !faults.some(({ pointer }) => `${pointer}/`.startsWith(place) || place.startsWith(`${pointer}/`));
   };
 
-  if (sound("x-registration", "type")) add(checkFileName(entry["x-registration"].type, name));
+  if (sound("x-registration", "type")) add(checkTypeId(entry["x-registration"].type, name));
   if (sound("x-registration", "eventTypes")) add(checkEventTypes(entry["x-registration"].eventTypes));
   if (faults.some(({ pointer }) => pointer === "/properties")) return faults;
 
@@ -41,7 +43,11 @@ export function checkEntry(value: unknown, name: string): Fault[] {
   return faults;
 }
 
-function checkFileName(type: string, name: string): Fault[] {
+function checkTypeId(type: string, name: string): Fault[] {
+  if (RESERVED_ID.test(type)) {
+    const message = `The type id ${quote(type)} is reserved: conformance vectors rely on its being unregistered.`;
+    return [fault(["x-registration", "type"], message, "Choose another id.")];
+  }
   if (type === name) return [];
   const message = `The type id ${quote(type)} differs from the file's name.`;
   return [fault(["x-registration", "type"], message, `Rename the file to ${type}.json, or change the id.`)];
