@@ -29,6 +29,7 @@ const TIGHTENED = [
   ["a format is added", {}, { [`${NOTE}/format`]: "digest" }, `${NOTE}/format`],
   ["a pattern is added", {}, { [`${NOTE}/pattern`]: "^a" }, `${NOTE}/pattern`],
   ["a pattern narrows", { [`${NOTE}/pattern`]: "^\\w+$" }, { [`${NOTE}/pattern`]: "^[a-z]+$" }, `${NOTE}/pattern`],
+  ["a lookahead is added", { [`${NOTE}/pattern`]: "^.+$" }, { [`${NOTE}/pattern`]: "^(?!-).+$" }, `${NOTE}/pattern`],
   ["a pattern is anchored", { [`${NOTE}/pattern`]: "^ab" }, { [`${NOTE}/pattern`]: "^ab$" }, `${NOTE}/pattern`],
   ["a pattern refuses a listed value", {}, { [`${VERDICT}/pattern`]: "^[fo]" }, VERDICT],
   ["a length refuses a listed value", {}, { [`${VERDICT}/maxLength`]: 4 }, VERDICT],
@@ -112,6 +113,12 @@ it("lets a new value, or a new optional field, come with a binding", async () =>
   const values = ["fits", "over", "unknown", "barred"];
   await expectListedAsHarmless({}, { [`${VERDICT}/enum`]: values, [`${BINDING}/values/barred`]: DENIED });
   await expectListedAsHarmless({}, { "/properties/more": FIELD, [BINDING]: { field: "more", values: { x: DENIED } } });
+});
+
+it("says what a new optional field could still break", async () => {
+  const [{ breaking, message }] = await diff({}, { "/properties/more": FIELD });
+  expect(breaking).toBe(false);
+  expect(message).toMatch(/already used the name/);
 });
 
 it("finds no change in another order or spelling", async () => {

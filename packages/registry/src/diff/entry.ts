@@ -26,7 +26,8 @@ function diffFields(before: ExtensionEntry, after: ExtensionEntry): Change[] {
     if (is === undefined) return [change(path, true, `The field ${quote(name)} was removed.`)];
     if (was !== undefined)
       return [...diffField(name, was, is), ...reworded(path, was, is, ["description", "$comment"])];
-    return after.required?.includes(name) ? [] : [change(path, false, `The optional field ${quote(name)} was added.`)];
+    const message = `The optional field ${quote(name)} was added. A record that already used the name must now fit it.`;
+    return after.required?.includes(name) ? [] : [change(path, false, message)];
   });
 }
 

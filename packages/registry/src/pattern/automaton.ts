@@ -24,9 +24,12 @@ export class UnsupportedPattern extends Error {}
 
 const MAX_STATES = 50_000;
 
-/** Builds the automaton of a pattern that is valid in Unicode mode. */
-export function buildAutomaton(pattern: string): Automaton {
-  const builder = new Builder();
+/**
+ * Builds the automaton of a pattern that is valid in Unicode mode. With `skipConditions`, it leaves out lookarounds and
+ * word boundaries, and so matches at least what the pattern does.
+ */
+export function buildAutomaton(pattern: string, { skipConditions = false } = {}): Automaton {
+  const builder = new Builder(skipConditions);
   const first = builder.alternatives(parse(pattern).alternatives, { kind: "accept" });
   const search: State = { kind: "choice", options: [first] };
   search.options.push(builder.character(ANY, search));
@@ -37,7 +40,12 @@ export function buildAutomaton(pattern: string): Automaton {
 class Builder {
   readonly sets = new Map<AST.Node, CharSet>();
   exact = true;
+  readonly #skipConditions: boolean;
   #size = 0;
+
+  constructor(skipConditions: boolean) {
+    this.#skipConditions = skipConditions;
+  }
 
   alternatives(alternatives: AST.Alternative[], next: State): State {
     this.#grow();
@@ -90,6 +98,7 @@ class Builder {
     this.#grow();
     if (assertion.kind === "start" || assertion.kind === "end") return { kind: assertion.kind, next };
     this.exact = false;
+    if (this.#skipConditions) return next;
     const rest: State = { kind: "condition", next };
     // A lookahead costs what its body costs, and the match then goes on from where it was.
     if (assertion.kind === "lookahead") {

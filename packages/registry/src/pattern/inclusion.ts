@@ -17,8 +17,8 @@ export function matchesAllOf(wider: string, narrower: string): boolean {
 
 /** Runs both searches side by side over all texts, looking for one that only `narrower` matches. */
 function includes(wider: string, narrower: string): boolean {
-  const [wide, narrow] = [buildAutomaton(wider), buildAutomaton(narrower)];
-  if (!wide.exact || !narrow.exact) return false;
+  const [wide, narrow] = [buildAutomaton(wider), buildAutomaton(narrower, { skipConditions: true })];
+  if (!wide.exact) return false;
   const explorer = new Explorer([...wide.sets, ...narrow.sets]);
   const seen = new Set<string>();
   const pending: [Position, Position][] = [
