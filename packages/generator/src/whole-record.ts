@@ -64,12 +64,20 @@ function protectedValue(): SchemaObject {
 }
 
 function extensionData({ entry }: Extension): SchemaObject {
+  const fields = Object.entries(mapFields(entry.properties, portable));
+  // Under `properties`, ajv would take an absent `toString` from the prototype and refuse it.
+  const inherited = fields.filter(([name]) => name in Object.prototype && !entry.required?.includes(name));
   return {
     title: entry.title,
     description: entry.description,
     type: "object",
     required: entry.required ?? [],
-    properties: mapFields(entry.properties, portable),
+    // ajv finds a required `toString` on the prototype too, and looks no further into an empty object.
+    ...(entry.required?.some((name) => name in Object.prototype) && { minProperties: 1 }),
+    properties: Object.fromEntries(fields.filter((field) => !inherited.includes(field))),
+    ...(inherited.length > 0 && {
+      patternProperties: Object.fromEntries(inherited.map(([name, schema]) => [`^${name}$`, schema])),
+    }),
     propertyNames: { not: { type: "string", pattern: "[^ -~]" } },
     additionalProperties: PROTECTED,
   };
@@ -90,7 +98,8 @@ function bindingRules(extension: Extension): SchemaObject[] {
   const listed = Object.keys(declared.values).map((key) => (isBoolean ? key === "true" : key));
   const cases: [SchemaObject, unknown][] = listed.map((value) => [{ const: value }, value]);
   // No entry can list a value with a control character in it.
-  if (declared.otherwise) cases.push([{ not: { enum: [...listed, null] } }, "\0"]);
+  if (declared.otherwise)
+    cases.push([{ type: isBoolean ? "boolean" : "string", not: { enum: [...listed, null] } }, "\0"]);
 
   return cases.map(([condition, value]) => {
     const legal = (count: number): SchemaObject =>

@@ -102,6 +102,18 @@ it.each([
   expect(outcomes).toEqual(["deferred error", "allowed error", any, any]);
 });
 
+it("takes a field that every object inherits for absent, unless the record has it", () => {
+  const entry = {
+    required: ["valueOf"],
+    properties: { toString: { type: "string", maxLength: 1 }, valueOf: { type: "boolean" } },
+    "x-registration": { eventTypes: {}, outcomeBinding: { field: "toString", values: {}, otherwise: ["denied"] } },
+  };
+  const validate = compile(wholeRecordSchema(readSchemas(ROOT).schema("record"), [{ type: "made-up", entry }]));
+  const data = [{ valueOf: true }, { valueOf: true, toString: "a" }, { valueOf: true, toString: "ab" }, {}];
+  const outcomes = data.map((each) => outcomesOf(validate, { "made-up": each }));
+  expect(outcomes).toEqual(["allowed deferred denied error", "denied error", "", ""]);
+});
+
 it("knows the calendar", () => {
   const pad = (number, width) => String(number).padStart(width, "0");
   const leapDays = Array.from({ length: 10_000 }, (_, year) => `${pad(year, 4)}-02-29`);
