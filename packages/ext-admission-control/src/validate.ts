@@ -4,15 +4,15 @@ import { FORMATS } from "@audit-record/core/internal";
 export const validate: {
   (data: unknown): boolean;
   errors?: { instancePath: string; keyword: string; params: Record<string, unknown>; message?: string }[] | null;
-} = validate20;
-const schema31 = {"type":"object","required":["server_id","clearance_decision"],"properties":{"server_id":{"type":"string"},"clearance_decision":{"type":"string","enum":["admitted","denied","deferred"]},"clearance_level":{"type":"string"},"trust_root_id":{"type":"string"},"assertion_uri":{"type":"string"},"assertion_serial":{"type":"string"},"requested_tool":{"type":"string"},"tool_allowlist_scope":{"type":"string","format":"word-set"}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
+} = validate52;
+const schema19 = {"type":"object","required":["server_id","clearance_decision"],"properties":{"server_id":{"type":"string"},"clearance_decision":{"type":"string","enum":["admitted","denied","deferred"]},"clearance_level":{"type":"string"},"trust_root_id":{"type":"string"},"assertion_uri":{"type":"string"},"assertion_serial":{"type":"string"},"requested_tool":{"type":"string"},"tool_allowlist_scope":{"type":"string","format":"word-set"}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
 const func0 = Object.prototype.hasOwnProperty;
-const pattern4 = new RegExp("[^ -~]", "u");
+const pattern3 = new RegExp("[^ -~]", "u");
 
-function validate20(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
+function validate52(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
 let vErrors = null;
 let errors = 0;
-const evaluated0 = validate20.evaluated;
+const evaluated0 = validate52.evaluated;
 if(evaluated0.dynamicProps){
 evaluated0.props = undefined;
 }
@@ -23,7 +23,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((((data.server_id === undefined) || (!(func0.call(data, "server_id")))) && (missing0 = "server_id")) || (((data.clearance_decision === undefined) || (!(func0.call(data, "clearance_decision")))) && (missing0 = "clearance_decision"))){
-validate20.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate52.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
@@ -43,7 +43,7 @@ const _errs3 = errors;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof key0 === "string"){
-if(!pattern4.test(key0)){
+if(!pattern3.test(key0)){
 const err1 = {};
 if(vErrors === null){
 vErrors = [err1];
@@ -97,7 +97,7 @@ else {
 vErrors.push(err4);
 }
 errors++;
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return false;
 break;
 }
@@ -109,7 +109,7 @@ if(!((((((((key1 === "server_id") || (key1 === "clearance_decision")) || (key1 =
 let data0 = data[key1];
 const _errs7 = errors;
 if(((typeof data0 !== "string") && (typeof data0 !== "boolean")) && (data0 !== null)){
-validate20.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema31.additionalProperties.type},message:"must be string,boolean,null"}];
+validate52.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema19.additionalProperties.type},message:"must be string,boolean,null"}];
 return false;
 }
 var valid2 = _errs7 === errors;
@@ -122,7 +122,7 @@ if(_errs6 === errors){
 if(data.server_id !== undefined && func0.call(data, "server_id")){
 const _errs9 = errors;
 if(typeof data.server_id !== "string"){
-validate20.errors = [{instancePath:instancePath+"/server_id",schemaPath:"#/properties/server_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/server_id",schemaPath:"#/properties/server_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs9 === errors;
@@ -135,11 +135,11 @@ if(data.clearance_decision !== undefined && func0.call(data, "clearance_decision
 let data2 = data.clearance_decision;
 const _errs11 = errors;
 if(typeof data2 !== "string"){
-validate20.errors = [{instancePath:instancePath+"/clearance_decision",schemaPath:"#/properties/clearance_decision/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/clearance_decision",schemaPath:"#/properties/clearance_decision/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 if(!(((data2 === "admitted") || (data2 === "denied")) || (data2 === "deferred"))){
-validate20.errors = [{instancePath:instancePath+"/clearance_decision",schemaPath:"#/properties/clearance_decision/enum",keyword:"enum",params:{allowedValues: schema31.properties.clearance_decision.enum},message:"must be equal to one of the allowed values"}];
+validate52.errors = [{instancePath:instancePath+"/clearance_decision",schemaPath:"#/properties/clearance_decision/enum",keyword:"enum",params:{allowedValues: schema19.properties.clearance_decision.enum},message:"must be equal to one of the allowed values"}];
 return false;
 }
 var valid3 = _errs11 === errors;
@@ -151,7 +151,7 @@ if(valid3){
 if(data.clearance_level !== undefined && func0.call(data, "clearance_level")){
 const _errs13 = errors;
 if(typeof data.clearance_level !== "string"){
-validate20.errors = [{instancePath:instancePath+"/clearance_level",schemaPath:"#/properties/clearance_level/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/clearance_level",schemaPath:"#/properties/clearance_level/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs13 === errors;
@@ -163,7 +163,7 @@ if(valid3){
 if(data.trust_root_id !== undefined && func0.call(data, "trust_root_id")){
 const _errs15 = errors;
 if(typeof data.trust_root_id !== "string"){
-validate20.errors = [{instancePath:instancePath+"/trust_root_id",schemaPath:"#/properties/trust_root_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/trust_root_id",schemaPath:"#/properties/trust_root_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs15 === errors;
@@ -175,7 +175,7 @@ if(valid3){
 if(data.assertion_uri !== undefined && func0.call(data, "assertion_uri")){
 const _errs17 = errors;
 if(typeof data.assertion_uri !== "string"){
-validate20.errors = [{instancePath:instancePath+"/assertion_uri",schemaPath:"#/properties/assertion_uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/assertion_uri",schemaPath:"#/properties/assertion_uri/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs17 === errors;
@@ -187,7 +187,7 @@ if(valid3){
 if(data.assertion_serial !== undefined && func0.call(data, "assertion_serial")){
 const _errs19 = errors;
 if(typeof data.assertion_serial !== "string"){
-validate20.errors = [{instancePath:instancePath+"/assertion_serial",schemaPath:"#/properties/assertion_serial/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/assertion_serial",schemaPath:"#/properties/assertion_serial/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs19 === errors;
@@ -199,7 +199,7 @@ if(valid3){
 if(data.requested_tool !== undefined && func0.call(data, "requested_tool")){
 const _errs21 = errors;
 if(typeof data.requested_tool !== "string"){
-validate20.errors = [{instancePath:instancePath+"/requested_tool",schemaPath:"#/properties/requested_tool/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/requested_tool",schemaPath:"#/properties/requested_tool/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs21 === errors;
@@ -214,12 +214,12 @@ const _errs23 = errors;
 if(errors === _errs23){
 if(typeof data8 === "string"){
 if(!FORMATS["word-set"].test(data8)){
-validate20.errors = [{instancePath:instancePath+"/tool_allowlist_scope",schemaPath:"#/properties/tool_allowlist_scope/format",keyword:"format",params:{format: "word-set"},message:"must match format \""+"word-set"+"\""}];
+validate52.errors = [{instancePath:instancePath+"/tool_allowlist_scope",schemaPath:"#/properties/tool_allowlist_scope/format",keyword:"format",params:{format: "word-set"},message:"must match format \""+"word-set"+"\""}];
 return false;
 }
 }
 else {
-validate20.errors = [{instancePath:instancePath+"/tool_allowlist_scope",schemaPath:"#/properties/tool_allowlist_scope/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/tool_allowlist_scope",schemaPath:"#/properties/tool_allowlist_scope/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
@@ -240,11 +240,11 @@ var valid3 = true;
 }
 }
 else {
-validate20.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate52.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return errors === 0;
 }
-validate20.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};
+validate52.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};

@@ -4,15 +4,15 @@ import { FORMATS } from "@audit-record/core/internal";
 export const validate: {
   (data: unknown): boolean;
   errors?: { instancePath: string; keyword: string; params: Record<string, unknown>; message?: string }[] | null;
-} = validate20;
-const schema31 = {"type":"object","required":["purpose_declared"],"properties":{"purpose_declared":{"type":"string"},"session_id":{"type":["string","null"]},"invoked_by_principal_id":{"type":["string","null"]},"flagged":{"type":["boolean","null"]},"sources_touched":{"type":["string","null"],"format":"string-set"},"sensitivity_encountered":{"type":["string","null"]},"output_disposition":{"type":["string","null"]},"human_actor_id":{"type":["string","null"]}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
+} = validate52;
+const schema19 = {"type":"object","required":["purpose_declared"],"properties":{"purpose_declared":{"type":"string"},"session_id":{"type":["string","null"]},"invoked_by_principal_id":{"type":["string","null"]},"flagged":{"type":["boolean","null"]},"sources_touched":{"type":["string","null"],"format":"string-set"},"sensitivity_encountered":{"type":["string","null"]},"output_disposition":{"type":["string","null"]},"human_actor_id":{"type":["string","null"]}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
 const func0 = Object.prototype.hasOwnProperty;
-const pattern4 = new RegExp("[^ -~]", "u");
+const pattern3 = new RegExp("[^ -~]", "u");
 
-function validate20(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
+function validate52(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
 let vErrors = null;
 let errors = 0;
-const evaluated0 = validate20.evaluated;
+const evaluated0 = validate52.evaluated;
 if(evaluated0.dynamicProps){
 evaluated0.props = undefined;
 }
@@ -23,7 +23,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if(((data.purpose_declared === undefined) || (!(func0.call(data, "purpose_declared")))) && (missing0 = "purpose_declared")){
-validate20.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate52.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
@@ -43,7 +43,7 @@ const _errs3 = errors;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof key0 === "string"){
-if(!pattern4.test(key0)){
+if(!pattern3.test(key0)){
 const err1 = {};
 if(vErrors === null){
 vErrors = [err1];
@@ -97,7 +97,7 @@ else {
 vErrors.push(err4);
 }
 errors++;
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return false;
 break;
 }
@@ -109,7 +109,7 @@ if(!((((((((key1 === "purpose_declared") || (key1 === "session_id")) || (key1 ==
 let data0 = data[key1];
 const _errs7 = errors;
 if(((typeof data0 !== "string") && (typeof data0 !== "boolean")) && (data0 !== null)){
-validate20.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema31.additionalProperties.type},message:"must be string,boolean,null"}];
+validate52.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema19.additionalProperties.type},message:"must be string,boolean,null"}];
 return false;
 }
 var valid2 = _errs7 === errors;
@@ -122,7 +122,7 @@ if(_errs6 === errors){
 if(data.purpose_declared !== undefined && func0.call(data, "purpose_declared")){
 const _errs9 = errors;
 if(typeof data.purpose_declared !== "string"){
-validate20.errors = [{instancePath:instancePath+"/purpose_declared",schemaPath:"#/properties/purpose_declared/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/purpose_declared",schemaPath:"#/properties/purpose_declared/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 var valid3 = _errs9 === errors;
@@ -135,7 +135,7 @@ if(data.session_id !== undefined && func0.call(data, "session_id")){
 let data2 = data.session_id;
 const _errs11 = errors;
 if((typeof data2 !== "string") && (data2 !== null)){
-validate20.errors = [{instancePath:instancePath+"/session_id",schemaPath:"#/properties/session_id/type",keyword:"type",params:{type: schema31.properties.session_id.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/session_id",schemaPath:"#/properties/session_id/type",keyword:"type",params:{type: schema19.properties.session_id.type},message:"must be string,null"}];
 return false;
 }
 var valid3 = _errs11 === errors;
@@ -148,7 +148,7 @@ if(data.invoked_by_principal_id !== undefined && func0.call(data, "invoked_by_pr
 let data3 = data.invoked_by_principal_id;
 const _errs13 = errors;
 if((typeof data3 !== "string") && (data3 !== null)){
-validate20.errors = [{instancePath:instancePath+"/invoked_by_principal_id",schemaPath:"#/properties/invoked_by_principal_id/type",keyword:"type",params:{type: schema31.properties.invoked_by_principal_id.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/invoked_by_principal_id",schemaPath:"#/properties/invoked_by_principal_id/type",keyword:"type",params:{type: schema19.properties.invoked_by_principal_id.type},message:"must be string,null"}];
 return false;
 }
 var valid3 = _errs13 === errors;
@@ -161,7 +161,7 @@ if(data.flagged !== undefined && func0.call(data, "flagged")){
 let data4 = data.flagged;
 const _errs15 = errors;
 if((typeof data4 !== "boolean") && (data4 !== null)){
-validate20.errors = [{instancePath:instancePath+"/flagged",schemaPath:"#/properties/flagged/type",keyword:"type",params:{type: schema31.properties.flagged.type},message:"must be boolean,null"}];
+validate52.errors = [{instancePath:instancePath+"/flagged",schemaPath:"#/properties/flagged/type",keyword:"type",params:{type: schema19.properties.flagged.type},message:"must be boolean,null"}];
 return false;
 }
 var valid3 = _errs15 === errors;
@@ -174,13 +174,13 @@ if(data.sources_touched !== undefined && func0.call(data, "sources_touched")){
 let data5 = data.sources_touched;
 const _errs17 = errors;
 if((typeof data5 !== "string") && (data5 !== null)){
-validate20.errors = [{instancePath:instancePath+"/sources_touched",schemaPath:"#/properties/sources_touched/type",keyword:"type",params:{type: schema31.properties.sources_touched.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/sources_touched",schemaPath:"#/properties/sources_touched/type",keyword:"type",params:{type: schema19.properties.sources_touched.type},message:"must be string,null"}];
 return false;
 }
 if(errors === _errs17){
 if(typeof data5 === "string"){
 if(!FORMATS["string-set"].test(data5)){
-validate20.errors = [{instancePath:instancePath+"/sources_touched",schemaPath:"#/properties/sources_touched/format",keyword:"format",params:{format: "string-set"},message:"must match format \""+"string-set"+"\""}];
+validate52.errors = [{instancePath:instancePath+"/sources_touched",schemaPath:"#/properties/sources_touched/format",keyword:"format",params:{format: "string-set"},message:"must match format \""+"string-set"+"\""}];
 return false;
 }
 }
@@ -195,7 +195,7 @@ if(data.sensitivity_encountered !== undefined && func0.call(data, "sensitivity_e
 let data6 = data.sensitivity_encountered;
 const _errs19 = errors;
 if((typeof data6 !== "string") && (data6 !== null)){
-validate20.errors = [{instancePath:instancePath+"/sensitivity_encountered",schemaPath:"#/properties/sensitivity_encountered/type",keyword:"type",params:{type: schema31.properties.sensitivity_encountered.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/sensitivity_encountered",schemaPath:"#/properties/sensitivity_encountered/type",keyword:"type",params:{type: schema19.properties.sensitivity_encountered.type},message:"must be string,null"}];
 return false;
 }
 var valid3 = _errs19 === errors;
@@ -208,7 +208,7 @@ if(data.output_disposition !== undefined && func0.call(data, "output_disposition
 let data7 = data.output_disposition;
 const _errs21 = errors;
 if((typeof data7 !== "string") && (data7 !== null)){
-validate20.errors = [{instancePath:instancePath+"/output_disposition",schemaPath:"#/properties/output_disposition/type",keyword:"type",params:{type: schema31.properties.output_disposition.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/output_disposition",schemaPath:"#/properties/output_disposition/type",keyword:"type",params:{type: schema19.properties.output_disposition.type},message:"must be string,null"}];
 return false;
 }
 var valid3 = _errs21 === errors;
@@ -221,7 +221,7 @@ if(data.human_actor_id !== undefined && func0.call(data, "human_actor_id")){
 let data8 = data.human_actor_id;
 const _errs23 = errors;
 if((typeof data8 !== "string") && (data8 !== null)){
-validate20.errors = [{instancePath:instancePath+"/human_actor_id",schemaPath:"#/properties/human_actor_id/type",keyword:"type",params:{type: schema31.properties.human_actor_id.type},message:"must be string,null"}];
+validate52.errors = [{instancePath:instancePath+"/human_actor_id",schemaPath:"#/properties/human_actor_id/type",keyword:"type",params:{type: schema19.properties.human_actor_id.type},message:"must be string,null"}];
 return false;
 }
 var valid3 = _errs23 === errors;
@@ -241,11 +241,11 @@ var valid3 = true;
 }
 }
 else {
-validate20.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate52.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return errors === 0;
 }
-validate20.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};
+validate52.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};

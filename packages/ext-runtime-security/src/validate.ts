@@ -4,16 +4,16 @@ import { FORMATS } from "@audit-record/core/internal";
 export const validate: {
   (data: unknown): boolean;
   errors?: { instancePath: string; keyword: string; params: Record<string, unknown>; message?: string }[] | null;
-} = validate20;
-const schema31 = {"type":"object","required":["drift_status","severity","quarantine_decision","policy_id"],"properties":{"drift_status":{"type":"string","enum":["none","observed","confirmed"]},"severity":{"type":"string","enum":["info","low","medium","high"]},"quarantine_decision":{"type":"string","enum":["release","hold","quarantine"]},"policy_id":{"type":"string","pattern":"^[\\s\\S]+/[^/@]+@[\\s\\S]"},"evidence_hash":{"type":"string","format":"digest"}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
+} = validate52;
+const schema19 = {"type":"object","required":["drift_status","severity","quarantine_decision","policy_id"],"properties":{"drift_status":{"type":"string","enum":["none","observed","confirmed"]},"severity":{"type":"string","enum":["info","low","medium","high"]},"quarantine_decision":{"type":"string","enum":["release","hold","quarantine"]},"policy_id":{"type":"string","pattern":"^[\\s\\S]+/[^/@]+@[\\s\\S]"},"evidence_hash":{"type":"string","format":"digest"}},"propertyNames":{"type":"string","not":{"type":"string","pattern":"[^ -~]"}},"additionalProperties":{"type":["string","boolean","null"]}};
 const func0 = Object.prototype.hasOwnProperty;
-const pattern4 = new RegExp("[^ -~]", "u");
-const pattern5 = new RegExp("^[\\s\\S]+/[^/@]+@[\\s\\S]", "u");
+const pattern3 = new RegExp("[^ -~]", "u");
+const pattern4 = new RegExp("^[\\s\\S]+/[^/@]+@[\\s\\S]", "u");
 
-function validate20(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
+function validate52(data, {instancePath="", parentData, parentDataProperty, rootData=data, dynamicAnchors={}}={}){
 let vErrors = null;
 let errors = 0;
-const evaluated0 = validate20.evaluated;
+const evaluated0 = validate52.evaluated;
 if(evaluated0.dynamicProps){
 evaluated0.props = undefined;
 }
@@ -24,7 +24,7 @@ if(errors === 0){
 if(data && typeof data == "object" && !Array.isArray(data)){
 let missing0;
 if((((((data.drift_status === undefined) || (!(func0.call(data, "drift_status")))) && (missing0 = "drift_status")) || (((data.severity === undefined) || (!(func0.call(data, "severity")))) && (missing0 = "severity"))) || (((data.quarantine_decision === undefined) || (!(func0.call(data, "quarantine_decision")))) && (missing0 = "quarantine_decision"))) || (((data.policy_id === undefined) || (!(func0.call(data, "policy_id")))) && (missing0 = "policy_id"))){
-validate20.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
+validate52.errors = [{instancePath,schemaPath:"#/required",keyword:"required",params:{missingProperty: missing0},message:"must have required property '"+missing0+"'"}];
 return false;
 }
 else {
@@ -44,7 +44,7 @@ const _errs3 = errors;
 const _errs4 = errors;
 if(errors === _errs4){
 if(typeof key0 === "string"){
-if(!pattern4.test(key0)){
+if(!pattern3.test(key0)){
 const err1 = {};
 if(vErrors === null){
 vErrors = [err1];
@@ -98,7 +98,7 @@ else {
 vErrors.push(err4);
 }
 errors++;
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return false;
 break;
 }
@@ -110,7 +110,7 @@ if(!(((((key1 === "drift_status") || (key1 === "severity")) || (key1 === "quaran
 let data0 = data[key1];
 const _errs7 = errors;
 if(((typeof data0 !== "string") && (typeof data0 !== "boolean")) && (data0 !== null)){
-validate20.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema31.additionalProperties.type},message:"must be string,boolean,null"}];
+validate52.errors = [{instancePath:instancePath+"/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/additionalProperties/type",keyword:"type",params:{type: schema19.additionalProperties.type},message:"must be string,boolean,null"}];
 return false;
 }
 var valid2 = _errs7 === errors;
@@ -124,11 +124,11 @@ if(data.drift_status !== undefined && func0.call(data, "drift_status")){
 let data1 = data.drift_status;
 const _errs9 = errors;
 if(typeof data1 !== "string"){
-validate20.errors = [{instancePath:instancePath+"/drift_status",schemaPath:"#/properties/drift_status/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/drift_status",schemaPath:"#/properties/drift_status/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 if(!(((data1 === "none") || (data1 === "observed")) || (data1 === "confirmed"))){
-validate20.errors = [{instancePath:instancePath+"/drift_status",schemaPath:"#/properties/drift_status/enum",keyword:"enum",params:{allowedValues: schema31.properties.drift_status.enum},message:"must be equal to one of the allowed values"}];
+validate52.errors = [{instancePath:instancePath+"/drift_status",schemaPath:"#/properties/drift_status/enum",keyword:"enum",params:{allowedValues: schema19.properties.drift_status.enum},message:"must be equal to one of the allowed values"}];
 return false;
 }
 var valid3 = _errs9 === errors;
@@ -141,11 +141,11 @@ if(data.severity !== undefined && func0.call(data, "severity")){
 let data2 = data.severity;
 const _errs11 = errors;
 if(typeof data2 !== "string"){
-validate20.errors = [{instancePath:instancePath+"/severity",schemaPath:"#/properties/severity/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/severity",schemaPath:"#/properties/severity/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 if(!((((data2 === "info") || (data2 === "low")) || (data2 === "medium")) || (data2 === "high"))){
-validate20.errors = [{instancePath:instancePath+"/severity",schemaPath:"#/properties/severity/enum",keyword:"enum",params:{allowedValues: schema31.properties.severity.enum},message:"must be equal to one of the allowed values"}];
+validate52.errors = [{instancePath:instancePath+"/severity",schemaPath:"#/properties/severity/enum",keyword:"enum",params:{allowedValues: schema19.properties.severity.enum},message:"must be equal to one of the allowed values"}];
 return false;
 }
 var valid3 = _errs11 === errors;
@@ -158,11 +158,11 @@ if(data.quarantine_decision !== undefined && func0.call(data, "quarantine_decisi
 let data3 = data.quarantine_decision;
 const _errs13 = errors;
 if(typeof data3 !== "string"){
-validate20.errors = [{instancePath:instancePath+"/quarantine_decision",schemaPath:"#/properties/quarantine_decision/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/quarantine_decision",schemaPath:"#/properties/quarantine_decision/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 if(!(((data3 === "release") || (data3 === "hold")) || (data3 === "quarantine"))){
-validate20.errors = [{instancePath:instancePath+"/quarantine_decision",schemaPath:"#/properties/quarantine_decision/enum",keyword:"enum",params:{allowedValues: schema31.properties.quarantine_decision.enum},message:"must be equal to one of the allowed values"}];
+validate52.errors = [{instancePath:instancePath+"/quarantine_decision",schemaPath:"#/properties/quarantine_decision/enum",keyword:"enum",params:{allowedValues: schema19.properties.quarantine_decision.enum},message:"must be equal to one of the allowed values"}];
 return false;
 }
 var valid3 = _errs13 === errors;
@@ -176,13 +176,13 @@ let data4 = data.policy_id;
 const _errs15 = errors;
 if(errors === _errs15){
 if(typeof data4 === "string"){
-if(!pattern5.test(data4)){
-validate20.errors = [{instancePath:instancePath+"/policy_id",schemaPath:"#/properties/policy_id/pattern",keyword:"pattern",params:{pattern: "^[\\s\\S]+/[^/@]+@[\\s\\S]"},message:"must match pattern \""+"^[\\s\\S]+/[^/@]+@[\\s\\S]"+"\""}];
+if(!pattern4.test(data4)){
+validate52.errors = [{instancePath:instancePath+"/policy_id",schemaPath:"#/properties/policy_id/pattern",keyword:"pattern",params:{pattern: "^[\\s\\S]+/[^/@]+@[\\s\\S]"},message:"must match pattern \""+"^[\\s\\S]+/[^/@]+@[\\s\\S]"+"\""}];
 return false;
 }
 }
 else {
-validate20.errors = [{instancePath:instancePath+"/policy_id",schemaPath:"#/properties/policy_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/policy_id",schemaPath:"#/properties/policy_id/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
@@ -198,12 +198,12 @@ const _errs17 = errors;
 if(errors === _errs17){
 if(typeof data5 === "string"){
 if(!FORMATS["digest"].test(data5)){
-validate20.errors = [{instancePath:instancePath+"/evidence_hash",schemaPath:"#/properties/evidence_hash/format",keyword:"format",params:{format: "digest"},message:"must match format \""+"digest"+"\""}];
+validate52.errors = [{instancePath:instancePath+"/evidence_hash",schemaPath:"#/properties/evidence_hash/format",keyword:"format",params:{format: "digest"},message:"must match format \""+"digest"+"\""}];
 return false;
 }
 }
 else {
-validate20.errors = [{instancePath:instancePath+"/evidence_hash",schemaPath:"#/properties/evidence_hash/type",keyword:"type",params:{type: "string"},message:"must be string"}];
+validate52.errors = [{instancePath:instancePath+"/evidence_hash",schemaPath:"#/properties/evidence_hash/type",keyword:"type",params:{type: "string"},message:"must be string"}];
 return false;
 }
 }
@@ -221,11 +221,11 @@ var valid3 = true;
 }
 }
 else {
-validate20.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
+validate52.errors = [{instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"}];
 return false;
 }
 }
-validate20.errors = vErrors;
+validate52.errors = vErrors;
 return errors === 0;
 }
-validate20.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};
+validate52.evaluated = {"props":true,"dynamicProps":false,"dynamicItems":false};

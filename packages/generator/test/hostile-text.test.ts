@@ -131,6 +131,39 @@ it("makes packages for type ids that JavaScript has a use for", async () => {
   expect(compileAndRun(files, program)).toBe(`${"true\n".repeat(types.length)}${types.toSorted()}\n`);
 });
 
+it("shows an example with no backtick that could end its fence", async () => {
+  const example = { field: "``` <img src='a.png'>" };
+  const files = await generate([entryOf("fenced", { examples: [example] })]);
+  const shown = /```json\n(.*?)```/s.exec(files["docs/extensions/fenced.md"])[1];
+  expect(JSON.parse(shown)).toEqual(example);
+});
+
+it("lets a writer leave out an optional field that every object inherits", async () => {
+  const names = Object.getOwnPropertyNames(Object.prototype).filter((name) => name !== "__proto__");
+  const properties = Object.fromEntries(names.map((name) => [name, { type: "string", description: "A field." }]));
+  const files = await generate([entryOf("object", { properties, examples: [{}] })]);
+  const program = `import type { ObjectInput } from "./packages/ext-object/src/index.js";
+    export const inputs: ObjectInput[] = [{}, { toString: "a" }];
+    // @ts-expect-error
+    export const wrong: ObjectInput = { toString: true };`;
+  expect(compileAndRun(files, program)).toBe("");
+});
+
+it("makes a package for the most fields that an entry may have, and for a long vocabulary", async () => {
+  const names = Array.from({ length: 255 }, (_, index) => `f${index}`);
+  const field = { type: "string", pattern: "^a", maxLength: 2, description: "A field." };
+  const zone = { type: "string", enum: Array.from({ length: 5000 }, (_, index) => `z${index}`), description: "Zone." };
+  const properties = { ...Object.fromEntries(names.map((name) => [name, field])), zone };
+  const files = await generate([entryOf("wide", { properties, required: ["f200"], examples: [{ f200: "a" }] })]);
+  const valid = [{}, { f0: "ab", f254: "a", zone: "z4999", unregistered: null }];
+  const invalid = [{ f200: undefined }, { zone: "z5000" }, { other: 1 }, ...names.map((name) => ({ [name]: "b" }))];
+  const data = [...valid, ...invalid].map((each) => ({ f200: "a", ...each }));
+  const program = `import { isWide } from "./packages/ext-wide/src/index.js";
+    declare const console: { log(text: string): void };
+    console.log(${JSON.stringify(data)}.map(isWide).join());`;
+  expect(compileAndRun(files, program)).toBe(`${[...valid.map(() => true), ...invalid.map(() => false)]}\n`);
+});
+
 function entryOf(type: string, parts: object) {
   return {
     title: "Title",

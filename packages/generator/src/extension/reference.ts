@@ -25,11 +25,16 @@ export function referencePage({ type, entry }: Extension): string {
     "## Outcome",
     describeBinding(entry),
     "## Examples",
-    ...entry.examples.map((example) => `\`\`\`json\n${json(example)}\n\`\`\``),
+    ...entry.examples.map(showExample),
     "## Package",
     describePackage(type),
   ];
   return `${sections.join("\n\n")}\n`;
+}
+
+// typedoc ends a fence at backticks in the middle of a line, and follows the links that come after them.
+function showExample(example: unknown): string {
+  return `\`\`\`json\n${json(example).replaceAll("`", "\\u0060")}\n\`\`\``;
 }
 
 function describeValues(schema: FieldSchema): string {

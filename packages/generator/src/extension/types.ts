@@ -5,6 +5,8 @@ import { text } from "../code/markdown.js";
 import { compileTypes } from "../code/types.js";
 import type { Names } from "./names.js";
 
+const INHERITED = /^(?:constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String|valueOf)$/;
+
 /** The types of an extension's data: as it is stored, and as a writer may give it. */
 export async function typesModule(entry: ExtensionEntry, { data }: Names): Promise<string> {
   const input = `{@link ${data}} as a writer may give it: a set may be an array, which sealing encodes.`;
@@ -20,7 +22,14 @@ async function declare(name: string, description: string, entry: ExtensionEntry,
     description,
     type: "object",
     required: fields.flatMap(([field], index) => (entry.required?.includes(field) ? [`field${index}`] : [])),
-    properties: Object.fromEntries(fields.map(([, schema], index) => [`field${index}`, fieldType(schema, asInput)])),
+    properties: Object.fromEntries(
+      fields.map(([field, schema], index) => {
+        const { description, tsType } = fieldType(schema, asInput);
+        // TypeScript finds these members on every object, so without this a writer could not leave the field out.
+        const isInherited = asInput && INHERITED.test(field) && !entry.required?.includes(field);
+        return [`field${index}`, { description, tsType: isInherited ? `${tsType} | {}["${field}"]` : tsType }];
+      }),
+    ),
   });
   // An alias, because an interface is not assignable to the `Record` in a record's `extensions`.
   return declaration
@@ -28,7 +37,7 @@ async function declare(name: string, description: string, entry: ExtensionEntry,
     .replace(/^ {2}field(\d+)(?=\??:)/gm, (_, index: string) => `  ${propertyKey(fields[Number(index)]?.[0] ?? "")}`);
 }
 
-function fieldType(schema: FieldSchema, asInput: boolean): object {
+function fieldType(schema: FieldSchema, asInput: boolean): { description: string; tsType: string } {
   const format = schema.format && FORMATS[schema.format];
   const description = text(format ? `${schema.description} Stored as ${format.expected}.` : schema.description);
   if (asInput && format?.encode && !schema.enum) {

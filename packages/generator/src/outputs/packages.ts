@@ -61,7 +61,12 @@ async function extensionPackage(extension: Extension, version: string): Promise<
   const head = banner(names.source);
   const description = `The ${extension.type} extension of audit records: types, a validator and a reader.`;
   // Stopping at the first error lets `maxLength` keep a long string from the pattern, as it does in core.
-  const validator = compileValidator(dataSchema(entry), { name: "validate", ownProperties: true, allErrors: false });
+  const validator = compileValidator(dataSchema(entry), {
+    name: "validate",
+    ownProperties: true,
+    allErrors: false,
+    inlineRefs: false,
+  });
   return inDirectory(names.directory, {
     ...configuration(names.source, { name: names.packageName, version, description }, ["@audit-record/core"]),
     "README.md": pageBanner(names.source) + referencePage(extension),
