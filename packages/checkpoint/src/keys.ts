@@ -85,7 +85,7 @@ function parseVerifierKey(text: string): Verifier {
   }
   const parts = split(text);
   if (parts === undefined) {
-    const message = `${quote(withoutKeyBytes(text))} is not an Ed25519 verifier key: expected name+id+base64.`;
+    const message = `${quote(withoutKeyBytes(text))} is not an Ed25519 verifier key: expected name+id+base64, as text and not as a file's name.`;
     throw new AuditRecordError("invalid-key", message);
   }
   const verifier = verifierFrom(parts.name, parts.key);

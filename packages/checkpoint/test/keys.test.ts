@@ -54,6 +54,7 @@ test.each([
   ["a private key without its prefix", () => parseVerifierKeys(signingKey.slice(12)), /damaged/],
   ["a bare seed", () => parseVerifierKeys(secret), /not an Ed25519 verifier key/],
   ["a renamed verifier key", () => parseVerifierKeys(`x${verifierKey}`), /damaged/],
+  ["a file's name", () => parseVerifierKeys("trail.pub"), /not as a file's name/],
   ["a cut verifier key", () => parseVerifierKeys(verifierKey.slice(0, -4)), /not an Ed25519 verifier key/],
   ["no verifier key", () => parseVerifierKeys([]), /needs a verifier key/],
   ["a verifier key for signing", () => parseSigningKey(verifierKey), /cannot sign/],
