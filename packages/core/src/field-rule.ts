@@ -33,7 +33,11 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
       if (length > maxLength) return `at most ${maxLength} characters long`;
     }
     if (format && !format.test(value)) return format.expected;
-    if (pattern && !pattern.test(value)) return `text that matches ${schema.pattern}`;
-    return undefined;
+    try {
+      return !pattern || pattern.test(value) ? undefined : `text that matches ${schema.pattern}`;
+    } catch {
+      // The engine runs out of stack on millions of characters, which padding can put in a valid string.
+      return `short enough to be matched against ${schema.pattern}`;
+    }
   };
 }

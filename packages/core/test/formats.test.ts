@@ -87,3 +87,9 @@ test("a field's length is counted in code points", () => {
   const valid = ["a", "😀", "ab", "😀😀", "😀😀😀", "abc", "abcd", "😀😀😀a"].filter((text) => !check(text));
   expect(valid).toEqual(["ab", "😀😀", "😀😀😀", "abc"]);
 });
+
+test("a value too long for the pattern engine is refused, not thrown on", () => {
+  const check = compileFieldRule({ type: "string", pattern: "^([a-z]|( ))*$" });
+  expect(check("a  ")).toBeUndefined();
+  expect(check("a".padEnd(12_000_000))).toMatch(/^short enough/);
+});
