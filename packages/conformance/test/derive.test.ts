@@ -60,6 +60,22 @@ describe.each([...proposed, ...governance])("the must vectors of $type", ({ type
   });
 });
 
+test("no vector asks for a value past the cap, however long a field must be", async () => {
+  const [{ entry: base }] = governance;
+  const entry = {
+    ...base,
+    properties: { text: { type: "string", minLength: 8192, description: "As long as a string can be." } },
+    required: [],
+    examples: [{}],
+    "x-registration": { ...base["x-registration"], type: "test-long" },
+  };
+  const extensions = [{ type: "test-long", entry }];
+  const implementation = build({}, extensions);
+  const vectors = loadVectors({ extensions, only: ["ext/test-long/text/"] }).filter(({ level }) => level === "must");
+  expect(vectors.map(({ id }) => id)).toContain("ext/test-long/text/length/min/plain");
+  for (const vector of vectors) expect((await checkVector(implementation, vector)).status, vector.id).toBe("passed");
+});
+
 test("a proposed extension's vectors have ids of their own", () => {
   const ids = loadVectors({ extensions: proposed }).map(({ id }) => id);
   expect(new Set(ids).size).toBe(ids.length);

@@ -1,5 +1,5 @@
 import type { Vector } from "../generated/vector.js";
-import type { Draft, Json } from "./seal.js";
+import { type Draft, type Json, tidy } from "./seal.js";
 import { type Claim, hasForm, hasNoForm, judges, under } from "./write.js";
 
 /** A place in a record that holds a string. */
@@ -54,9 +54,10 @@ function normalising(slot: Slot): Vector[] {
   return cases.flatMap(([part, rule, text, catches]) => {
     const claim: Claim = [`${id}/${part}`, rule, catches];
     const storable = part === "escapes" || (part === "nfc" ? !encoded : free);
+    const value = storable ? slot.embed(text) : undefined;
     return [
       ...hasForm(claim, slot.record(text), { orRefusal: !free }),
-      ...verdict(slot, claim, true, storable ? slot.embed(text) : undefined),
+      ...verdict(slot, claim, true, value && tidy(value).length <= CAP ? value : undefined),
     ];
   });
 }
