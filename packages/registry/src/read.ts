@@ -1,5 +1,5 @@
 import { readdir, readFile, stat } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { join, parse } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf, parseJson } from "@audit-record/core/internal";
 import { type Fault, fault } from "./problem.js";
@@ -12,16 +12,18 @@ const MAX_BYTES = 1 << 20;
 /** Reads a directory's `*.json` files in order of name. Dotfiles are editors' and archivers' litter. */
 export async function readEntries(directory: string): Promise<EntryFile[]> {
   const names = await readdir(directory).catch(cannotRead(`the registry directory ${directory}`));
-  const stems = names.filter((name) => /^[^.].*\.json$/s.test(name)).map((name) => basename(name, ".json"));
+  const found = names.filter((base) => /^[^.].*\.json$/is.test(base)).map((base) => parse(base));
   const files: EntryFile[] = [];
-  for (const name of stems.sort()) {
-    const file = join(directory, `${name}.json`);
+  for (const { name, base } of found.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const file = join(directory, base);
     files.push({ file, name, ...(await readEntry(file).catch(cannotRead(`the entry ${file}`))) });
   }
   return files;
 }
 
 async function readEntry(file: string): Promise<{ value: unknown } | { fault: Fault }> {
+  if (!file.endsWith(".json"))
+    return { fault: fault([], "The file's extension has capitals.", "Rename it to end in .json.") };
   const stats = await stat(file);
   if (!stats.isFile()) return { fault: fault([], "This is not a regular file.", "Rename it, or move it elsewhere.") };
   if (stats.size > MAX_BYTES)

@@ -51,3 +51,8 @@ it.each([
     message: expect.stringMatching(says),
   });
 });
+
+it("does not pass over an entry whose extension is in capitals", async () => {
+  const { problems } = await checkRegistry(directoryOf({ [`${TYPE}.JSON`]: JSON.stringify(ENTRY) }));
+  expect(problems).toMatchObject([{ fix: "Rename it to end in .json." }]);
+});

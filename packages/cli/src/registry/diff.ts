@@ -17,5 +17,5 @@ function describeChange({ breaking, type, pointer, message }: RegistryChange): s
 function verdict(ok: boolean, changes: RegistryChange[]): string {
   if (!ok)
     return "FAIL  An old trail could stop verifying. Undo each breaking change, or register it under a new type id.";
-  return `PASS  ${changes.length === 0 ? "No changes." : "Records that were valid stay valid."}`;
+  return `PASS  ${changes.length === 0 ? "No changes." : "No registered field was tightened or taken away."}`;
 }
