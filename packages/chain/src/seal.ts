@@ -1,6 +1,7 @@
 import { type AuditEvent, type AuditRecord, AuditRecordError, type Extension, type Finding } from "@audit-record/core";
 import {
   compileRules,
+  decodeJson,
   describePath,
   examineRecord,
   finding,
@@ -55,7 +56,7 @@ export function sealRecord<E extends Extension>(
     const message = `previous_hash must be null or ${digits} lowercase hexadecimal digits, but is ${quote(previous)}.`;
     throw invalidRecord([finding("invalid-core", message, ["previous_hash"])]);
   }
-  return JSON.parse(linkRecord(prepared, previous, algorithm).line);
+  return decodeJson(linkRecord(prepared, previous, algorithm).line);
 }
 
 /** A checked record's canonical form, on either side of the value of its `previous_hash`. */

@@ -1,6 +1,6 @@
 import { verifyChain } from "@audit-record/chain";
 import type { AuditRecord, Extension } from "@audit-record/core";
-import { normalizeString, quote } from "@audit-record/core/internal";
+import { decodeJson, normalizeString, quote } from "@audit-record/core/internal";
 import type { ScriptedEvent, Vector } from "./generated/vector.js";
 
 export interface EmissionContext {
@@ -26,7 +26,7 @@ export async function judgeEmission(
   const error = findings.find(({ severity }) => severity === "error");
   if (error) return `Record ${error.record} is not conforming and chained (${error.code}): ${error.message}`;
 
-  const records = texts.map((text): AuditRecord => JSON.parse(text));
+  const records = texts.map((text) => decodeJson<AuditRecord>(text));
   return foreignTime(records, context.askedAt) ?? (mustRecord ? missingEvent(events, records) : undefined);
 }
 

@@ -1,4 +1,5 @@
 import { CORE_FIELDS, canonicalForm, findMissingFields } from "./canonical.js";
+import { decodeJson } from "./decode-json.js";
 import { type Finding, finding } from "./findings.js";
 import type { JsonObject } from "./parse.js";
 import { describePath } from "./printable.js";
@@ -21,7 +22,7 @@ export function examineRecord(stored: JsonObject, rules: Rules): Examined {
   const form = canonicalForm(stored);
   if (!form.ok) return { canonical: undefined, findings: [form.finding] };
 
-  const normalized = form.changed.length === 0 ? stored : { ...stored, ...JSON.parse(form.canonical) };
+  const normalized = form.changed.length === 0 ? stored : { ...stored, ...decodeJson<JsonObject>(form.canonical) };
   const findings = validateCore(stored, normalized).concat(validateExtensions(stored, normalized, rules));
   for (const path of form.changed) {
     const message = `${describePath(path)} is stored with outer spaces or not in Unicode NFC. The hash covers the normalised text, so it would not show an edit of that kind.`;

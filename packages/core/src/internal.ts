@@ -1,4 +1,5 @@
 export { CORE_FIELDS, canonicalForm } from "./canonical.js";
+export { decodeJson, endOfString } from "./decode-json.js";
 export { messageOf } from "./errors.js";
 export { examineRecord } from "./examine.js";
 export { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";
@@ -6,7 +7,7 @@ export { FINDING_CODES, finding, pointerTo } from "./findings.js";
 export { FORMATS, type FormatName } from "./formats.js";
 export type { FieldSchema } from "./generated/entry.js";
 export { RECORD_FIELDS } from "./generated/record-fields.js";
-export { endOfString, isObject, type JsonObject, parseJson, parseObject } from "./parse.js";
+export { isObject, type JsonObject, parseJson, parseObject } from "./parse.js";
 export { describePath, printable, quote, unicodeEscape } from "./printable.js";
 export { compileRules, type ExtensionRules, type Rules, readTolerantly } from "./rules.js";
 export { compareCodePoints, MAX_STRING_LENGTH, normalizeString } from "./strings.js";

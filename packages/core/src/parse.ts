@@ -1,3 +1,4 @@
+import { decodeJson, endOfString } from "./decode-json.js";
 import { messageOf } from "./errors.js";
 import { type Finding, finding } from "./findings.js";
 import { printable, quote } from "./printable.js";
@@ -11,7 +12,7 @@ const SPACE = 0x20;
 export function parseJson(text: string): Parsed<unknown> {
   let value: unknown;
   try {
-    value = JSON.parse(text);
+    value = decodeJson(text);
   } catch (error) {
     return { ok: false, finding: finding("malformed", `This is not JSON: ${describeSyntaxError(text, error)}.`) };
   }
@@ -30,15 +31,6 @@ export function parseObject(text: string): Parsed<JsonObject> {
 
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** In valid JSON text, the index after the closing quote of the string that opens at `start`. */
-export function endOfString(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); ; end = text.indexOf('"', end + 1)) {
-    let before = end - 1;
-    while (text[before] === "\\") before--;
-    if ((end - before) % 2 === 1) return end + 1;
-  }
 }
 
 // Each key ends in a quote and a colon, and so may text in a string. If that many were kept, none was repeated.

@@ -1,6 +1,6 @@
 import { GAP_EVENT_TYPE } from "@audit-record/chain/internal";
 import { AuditRecordError } from "@audit-record/core";
-import type { JsonObject } from "@audit-record/core/internal";
+import { decodeJson, type JsonObject } from "@audit-record/core/internal";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
 import { type Entry, type EntryMaker, entryMaker } from "./entry.js";
 import { stamp } from "./ids.js";
@@ -73,7 +73,7 @@ export class Gaps {
 export function refuseForgedGap({ prepared }: Entry): void {
   // The prepared text is judged, since it is normalised and no getter can change it.
   if (!prepared.after.startsWith(`,"principal_id":"${GAP.principal_id}",`)) return;
-  const record: JsonObject = JSON.parse(`{${prepared.before}null${prepared.after}`);
+  const record = decodeJson<JsonObject>(`{${prepared.before}null${prepared.after}`);
   if (record.event_type !== GAP.event_type) return;
   const message = `Only the recorder writes ${GAP.event_type} records with the principal_id "${GAP.principal_id}".`;
   throw new AuditRecordError("invalid-event", message);

@@ -1,5 +1,5 @@
 import type { Finding } from "@audit-record/core";
-import { canonicalForm, finding, quote } from "@audit-record/core/internal";
+import { canonicalForm, decodeJson, finding, quote } from "@audit-record/core/internal";
 import { type Algorithm, digest } from "../algorithms.js";
 import type { FindingList } from "../range/finding-list.js";
 import type { Run } from "../range/range.js";
@@ -111,7 +111,7 @@ export class Linker {
   /** Whether a record with a wrong hash would have the right one if it linked to `previous`. */
   private wasSealedAfter({ first }: Run, previous: string | null): boolean {
     if (first.canonical === undefined) return false;
-    const form = canonicalForm({ ...JSON.parse(first.canonical), previous_hash: previous });
+    const form = canonicalForm({ ...decodeJson<object>(first.canonical), previous_hash: previous });
     return form.ok && digest(this.settings.algorithm, form.canonical) === first.hash;
   }
 }

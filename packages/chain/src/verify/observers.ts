@@ -1,4 +1,5 @@
-import { finding } from "@audit-record/core/internal";
+import type { AuditRecord } from "@audit-record/core";
+import { decodeJson, finding } from "@audit-record/core/internal";
 import { addFinding, type FindingList } from "../range/finding-list.js";
 import type { RangeSettings } from "../range/range.js";
 import type { VerifyOptions } from "./options.js";
@@ -44,7 +45,8 @@ export class Observers {
         text,
         canonical,
         findings,
-        value: canonical === undefined ? undefined : { event_hash: hash, ...JSON.parse(canonical) },
+        value:
+          canonical === undefined ? undefined : ({ event_hash: hash, ...decodeJson<object>(canonical) } as AuditRecord),
       });
       if (waiting !== undefined) await waiting;
     }

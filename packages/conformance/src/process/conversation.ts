@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { quote } from "@audit-record/core/internal";
+import { decodeJson, quote } from "@audit-record/core/internal";
 import { asciiJson } from "../ascii-json.js";
 import type { AdapterRequest } from "../generated/adapter-request.js";
 import { type Child, describeEnding } from "./child.js";
@@ -64,7 +64,7 @@ function readLine(bytes: Buffer): Heard {
   // trim() also takes off a byte order mark and a carriage return.
   const [line = "", extra] = bytes.toString().trim().split("\n", 2);
   try {
-    const value: unknown = JSON.parse(line);
+    const value = decodeJson(line);
     return extra === undefined ? { value, line } : { problem: "It answered one request with more than one line." };
   } catch {
     return { problem: `It printed ${quote(line)}, which is not JSON. Logs belong on standard error.` };

@@ -1,5 +1,6 @@
 import {
   compileFieldRule,
+  decodeJson,
   type ExtensionRules,
   type FieldKeywords,
   type FieldRule,
@@ -32,7 +33,7 @@ export class Shape {
   private readonly bindings: { group: number; binding: Binding }[];
 
   constructor(line: Layout, canonical: string, { rules, algorithm }: RecordSettings) {
-    const types = Object.keys(JSON.parse(canonical).extensions);
+    const types = Object.keys(decodeJson<{ extensions: object }>(canonical).extensions);
     const eventTypes = types.flatMap((type) => [...(rules.get(type) as ExtensionRules).eventTypes]);
     const coreFields = coreFieldsWith(eventTypes.filter((each) => each !== GAP_EVENT_TYPE));
     // Stepped over unread, since `accept` compares it with a digest. A counted repeat would be compiled to a loop.
