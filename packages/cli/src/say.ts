@@ -9,6 +9,11 @@ export function say(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
+/** The same under the command's name, where other programs may write there too. */
+export function warn(message: string): void {
+  say(`audit-record: ${message}`);
+}
+
 /** The first errors, or failing those the first warnings, for a command whose standard output is something else. */
 export function sayFindings({ findings, counts }: Pick<Report, "findings" | "counts">): void {
   const errors = findings.filter(({ severity }) => severity === "error");

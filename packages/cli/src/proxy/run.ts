@@ -1,7 +1,7 @@
-import { printable } from "@audit-record/core/internal";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
 import { runProxy } from "@audit-record/mcp/internal";
 import { createRecorder, type Recorder } from "@audit-record/recorder";
+import { warn } from "../say.js";
 import { openStore } from "../stores.js";
 import { closeRecorder } from "./close-recorder.js";
 import { defaultStore } from "./default-store.js";
@@ -26,23 +26,19 @@ export async function proxy([program = "", ...args]: string[], flags: ProxyFlags
   const recorder: Recorder = createRecorder({
     store: pacedStore(store, () => recorder.counters.pending),
     extensions: [callerGovernance],
-    onError: (error) => notify(error.message),
+    onError: (error) => warn(error.message),
   });
   const exit = await runProxy(program, args, {
     ...flags,
     recorder,
     holdInput: floodGate(recorder),
-    onNotice: notify,
-    onSessionEnd: () => closeRecorder(recorder, notify),
+    onNotice: warn,
+    onSessionEnd: () => closeRecorder(recorder),
   });
-  await exitAs(exit, notify);
+  await exitAs(exit);
 }
 
 function announce(directory: string): string {
-  notify(`recording to ${directory}`);
+  warn(`recording to ${directory}`);
   return directory;
-}
-
-function notify(text: string): void {
-  process.stderr.write(`audit-record: ${printable(text)}\n`);
 }

@@ -1,8 +1,8 @@
 import { printable } from "@audit-record/core/internal";
 import { openAndMend } from "@audit-record/recorder/internal";
 import { print } from "../output.js";
+import { warn } from "../say.js";
 import { describeLocation, isDatabase, openStore, refuseFlag, type StoreFlags } from "../stores.js";
-import { warn } from "./warn.js";
 
 export interface InitFlags extends StoreFlags {
   grant?: string;

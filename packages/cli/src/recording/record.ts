@@ -5,10 +5,10 @@ import { createRecorder, type Recorder, type RecorderEvent } from "@audit-record
 import { openAndMend } from "@audit-record/recorder/internal";
 import { EXIT } from "../exit.js";
 import { loadExtensions } from "../extensions.js";
+import { warn } from "../say.js";
 import { openStore, type StoreFlags } from "../stores.js";
 import { type Accepted, Acknowledger } from "./acknowledger.js";
 import { type InputLine, readEvents } from "./read-events.js";
-import { warn } from "./warn.js";
 
 export interface RecordFlags extends StoreFlags {
   registry?: string[];
