@@ -1,7 +1,7 @@
 import { type Finding, finding } from "./findings.js";
 import { isObject, type JsonObject, parseObject } from "./parse.js";
 import { describePath, quote } from "./printable.js";
-import { compareCodePoints, MAX_STRING_LENGTH, normalizeString } from "./strings.js";
+import { compareCodePoints, MAX_STRING_LENGTH, normalizeString, PLAIN_TEXT } from "./strings.js";
 
 /** The fields that are hashed (§2.3), in canonical order. */
 const PROTECTED_FIELDS: readonly string[] = [
@@ -20,8 +20,6 @@ export const CORE_FIELDS: readonly string[] = ["event_hash", ...PROTECTED_FIELDS
 const MAX_DEPTH = 64;
 // Minimal escaping cannot carry a C0 control, and UTF-8 would turn all unpaired surrogates into one character.
 const UNWRITABLE_IN_KEY = /[^ -\u{d7ff}\u{e000}-\u{10ffff}]/u;
-// Printable ASCII with no quote, backslash or outer space: most text, and it needs no more than quotes around it.
-const PLAIN = /^(?! )[ !#-[\]-~]*$(?<! )/;
 
 /**
  * Gives the canonical form of a record: the text whose UTF-8 bytes are hashed. It takes JSON text, because a parsed
@@ -81,14 +79,14 @@ function writeObject(object: JsonObject, sortedKeys: readonly string[], walk: Wa
     const value = writeValue(object[key], walk);
     if (value === undefined) return undefined;
     walk.path.pop();
-    text += `${text === "" ? "" : ","}${PLAIN.test(key) ? `"${key}"` : JSON.stringify(key)}:${value}`;
+    text += `${text === "" ? "" : ","}${PLAIN_TEXT.test(key) ? `"${key}"` : JSON.stringify(key)}:${value}`;
   }
   return `{${text}}`;
 }
 
 function writeValue(value: unknown, walk: Walk): string | undefined {
   if (typeof value === "string") {
-    if (value.length <= MAX_STRING_LENGTH && PLAIN.test(value)) return `"${value}"`;
+    if (value.length <= MAX_STRING_LENGTH && PLAIN_TEXT.test(value)) return `"${value}"`;
     const normalized = walk.normalize(value);
     if (typeof normalized !== "string") return refuse(walk, normalized.problem);
     if (normalized !== value) walk.changed.push([...walk.path]);

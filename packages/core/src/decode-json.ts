@@ -20,7 +20,7 @@ export function endOfString(text: string, start: number): number {
 }
 
 /** Every object in a value, however deep. */
-function objectsIn(value: unknown): object[] {
+export function objectsIn(value: unknown): object[] {
   const objects: object[] = [];
   for (const waiting = [value]; waiting.length > 0; ) {
     const next = waiting.pop();

@@ -10,4 +10,4 @@ export { RECORD_FIELDS } from "./generated/record-fields.js";
 export { isObject, type JsonObject, parseJson, parseObject } from "./parse.js";
 export { describePath, printable, quote, unicodeEscape } from "./printable.js";
 export { compileRules, type ExtensionRules, type Rules, readTolerantly } from "./rules.js";
-export { compareCodePoints, MAX_STRING_LENGTH, normalizeString } from "./strings.js";
+export { compareCodePoints, MAX_STRING_LENGTH, normalizeString, PLAIN_TEXT } from "./strings.js";

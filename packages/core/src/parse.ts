@@ -1,4 +1,4 @@
-import { decodeJson, endOfString } from "./decode-json.js";
+import { decodeJson, endOfString, objectsIn } from "./decode-json.js";
 import { messageOf } from "./errors.js";
 import { type Finding, finding } from "./findings.js";
 import { printable, quote } from "./printable.js";
@@ -45,15 +45,7 @@ function mostKeysIn(text: string): number {
 }
 
 function countKeys(value: unknown): number {
-  let count = 0;
-  for (const waiting = [value]; waiting.length > 0; ) {
-    const next = waiting.pop();
-    if (typeof next !== "object" || next === null) continue;
-    const members = Object.values(next);
-    if (!Array.isArray(next)) count += members.length;
-    for (const member of members) if (typeof member === "object") waiting.push(member);
-  }
-  return count;
+  return objectsIn(value).reduce((count, object) => count + Object.keys(object).length, 0);
 }
 
 // The text is known to be valid, so the string before a colon is a key. There is no recursion for depth to exhaust.

@@ -1,6 +1,9 @@
 /** The cap on a protected string, in UTF-16 units after normalisation (§2.3). */
 export const MAX_STRING_LENGTH = 8192;
 
+/** Printable ASCII with no quote, backslash or outer space: most text, and it needs no more than quotes around it. */
+export const PLAIN_TEXT = /^(?! )[ !#-[\]-~]*$(?<! )/;
+
 // NFC joins at most four characters into one, and is slow on long runs of accents: don't start on a hopeless string.
 const MAX_LENGTH_BEFORE_NFC = 4 * MAX_STRING_LENGTH;
 const NOT_PRINTABLE_ASCII = /[^ -~]/;

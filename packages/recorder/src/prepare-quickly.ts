@@ -9,12 +9,11 @@ import {
   type JsonObject,
   MAX_STRING_LENGTH,
   normalizeString,
+  PLAIN_TEXT,
   RECORD_FIELDS,
   type Rules,
 } from "@audit-record/core/internal";
 
-// Printable ASCII with no escape or outer space is its own canonical form.
-const PLAIN = /^(?! )[ !#-[\]-~]*(?<! )$/;
 const coreRule = (name: string): FieldRule => compileFieldRule(RECORD_FIELDS[name] as FieldKeywords);
 const CORE = {
   principal: coreRule("principal_id"),
@@ -109,6 +108,6 @@ function encodeSet(encode: NonNullable<FieldRules["encode"]>, members: string[])
 function writeValue(value: unknown, check: FieldRule): string | undefined {
   if ((typeof value === "string" && value.length > MAX_STRING_LENGTH) || check(value) !== undefined) return undefined;
   if (typeof value !== "string") return String(value);
-  if (PLAIN.test(value)) return `"${value}"`;
+  if (PLAIN_TEXT.test(value)) return `"${value}"`;
   return normalizeString(value) === value ? JSON.stringify(value) : undefined;
 }
