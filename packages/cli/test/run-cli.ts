@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,6 +17,15 @@ export function runCli(args, options = {}) {
   });
   if (/\n\s+at .*:\d+/.test(stderr)) throw new Error(`A stack trace was printed:\n${stderr}`);
   return { status, stdout, stderr };
+}
+
+/** Starts the built command. It is dead before the test's directories are removed, so it cannot write to them then. */
+export function startCli(args, options = {}) {
+  const child = spawn(process.execPath, [CLI, ...args], options);
+  onTestFinished(async () => {
+    if (child.kill("SIGKILL")) await once(child, "exit");
+  });
+  return child;
 }
 
 /** A directory that is removed when the test ends. */

@@ -1,15 +1,13 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { expect, onTestFinished, test } from "vitest";
-import { CLI } from "../run-cli.js";
+import { expect, test } from "vitest";
+import { startCli } from "../run-cli.js";
 import { MIRROR, newStore } from "./support.js";
 
 const MIB = 1024 * 1024;
 
 // The mirror stops reading when it cannot write, so this has a slow reader in both directions.
 test("a reader that has stopped holds the writer back, and then gets every byte", async () => {
-  const proxy = spawn(process.execPath, [CLI, "proxy", "--store", newStore(), "--", ...MIRROR]);
-  onTestFinished(() => void proxy.kill("SIGKILL"));
+  const proxy = startCli(["proxy", "--store", newStore(), "--", ...MIRROR]);
   const start = '{"id":1,"method":"tools/call","params":{"name":"a","arguments":{"text":"';
   proxy.stdin.write(start);
   await once(proxy.stdout, "readable");

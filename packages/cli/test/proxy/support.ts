@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, vi } from "vitest";
+import { expect, vi } from "vitest";
 import { readRows } from "../../../mcp/test/support/trail.js";
-import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+import { runCli, scratchDirectory, startCli } from "../run-cli.js";
 
 export { calls } from "../../../mcp/test/support/trail.js";
 
@@ -32,8 +31,7 @@ export const MIRROR = node("process.stdin.pipe(process.stdout)");
 
 /** Starts the proxy. What it has printed so far is in `stdout` and `stderr`. */
 export function startProxy(flags, command, options = {}) {
-  const child = spawn(process.execPath, [CLI, "proxy", ...flags, "--", ...command], options);
-  onTestFinished(() => void child.kill("SIGKILL"));
+  const child = startCli(["proxy", ...flags, "--", ...command], options);
   const chunks = [];
   let stderr = "";
   child.stdout.on("data", (chunk) => chunks.push(chunk));

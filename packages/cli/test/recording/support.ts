@@ -1,9 +1,8 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { server } from "../../../postgres/test/database.js";
 import { checkChain, event } from "../../../recorder/test/support/events.js";
-import { CLI, runCli } from "../run-cli.js";
+import { runCli, startCli } from "../run-cli.js";
 
 export { describeWithServer, server } from "../../../postgres/test/database.js";
 export {
@@ -27,8 +26,7 @@ export async function newDatabase() {
 
 /** Starts `record`. `ids()` are those printed so far, and `ended` gives its exit status or signal. */
 export function startRecord(args) {
-  const child = spawn(process.execPath, [CLI, "record", ...args]);
-  onTestFinished(() => void child.kill("SIGKILL"));
+  const child = startCli(["record", ...args]);
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) {
     child[name].on("data", (text) => {
