@@ -14,6 +14,7 @@ export class Connection {
   readonly #url: string;
   readonly #client: pg.Client;
   #connected: Promise<unknown> | undefined;
+  #abandonConnecting: ((reason: Error) => void) | undefined;
   #broken = false;
 
   constructor(url: string, options: { queryTimeoutMs?: number } = {}) {
@@ -45,7 +46,10 @@ export class Connection {
   /** Runs SQL, connecting first if need be. Names and other text go in `values`, never in the SQL. */
   async query<Row extends pg.QueryResultRow>(sql: string, values?: unknown[]): Promise<Row[]> {
     try {
-      this.#connected ??= this.#client.connect();
+      this.#connected ??= new Promise((resolve, reject) => {
+        this.#abandonConnecting = reject;
+        this.#client.connect().then(resolve, reject);
+      });
       await this.#connected;
       return (await this.#client.query<Row>(sql, values)).rows;
     } catch (error) {
@@ -62,6 +66,8 @@ export class Connection {
   /** Says goodbye without waiting for an answer, which a server that hangs would never give. */
   close(): void {
     this.#broken = true;
+    // The driver never answers a connect() that end() has overtaken.
+    this.#abandonConnecting?.(new Error("the connection was closed."));
     this.#client.end().catch(() => {});
     this.#socket.destroy();
   }

@@ -5,7 +5,7 @@ import { appendBatch } from "./append.js";
 import { chainNamed, readManifest } from "./chain.js";
 import { Connection } from "./connection.js";
 import { POSTGRES } from "./schema.js";
-import { checkUrl } from "./url.js";
+import { checkUrl, describeUrl } from "./url.js";
 
 // Longer than the wait for the lock. Past it the server is taken to be gone, and a new connection is tried.
 const QUERY_TIMEOUT_MS = 20_000;
@@ -31,6 +31,7 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
   const chain = chainNamed(options.chain);
   let current: Connection | undefined;
   let last: Promise<unknown> = Promise.resolve();
+  let closings = 0;
 
   async function attempt(operation: (connection: Connection) => Promise<void>): Promise<void> {
     if (current?.broken) current.close();
@@ -50,7 +51,11 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
 
   // A connection runs one transaction at a time.
   function inTurn(operation: (connection: Connection) => Promise<void>): Promise<void> {
-    const result = last.then(() => attempt(operation));
+    const closingsBefore = closings;
+    const result = last.then(() => {
+      if (closings === closingsBefore) return attempt(operation);
+      throw new AuditRecordError("store-unavailable", `Cannot use ${describeUrl(url)}: the store was closed.`);
+    });
     last = result.catch(() => {});
     return result;
   }
@@ -58,7 +63,11 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
   return {
     open: () => inTurn(async () => {}),
     append: (batch) => inTurn((connection) => appendBatch(connection, chain, batch)),
-    close: async () => current?.close(),
+    async close(): Promise<void> {
+      closings++;
+      current?.close();
+      await last;
+    },
   };
 }
 

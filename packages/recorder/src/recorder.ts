@@ -87,7 +87,7 @@ export function createRecorder<E extends Extension>(options: RecorderOptions<E>)
     return drained;
   }
 
-  // A store of someone else's may hang here too.
+  // A write to a disk that hangs cannot be cut short, and a store of someone else's may hang too.
   async function closeStore(): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     try {

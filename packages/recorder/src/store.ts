@@ -7,7 +7,10 @@ export interface Store {
    * rejection the recorder calls it again with the same batch, until it succeeds.
    */
   append(batch: Batch): Promise<void>;
-  /** Lets go of whatever the store holds, without waiting for an append that hangs. */
+  /**
+   * Cuts short any wait for a lock or a server, and resolves once nothing of the store's is under way. The recorder
+   * gives it one second.
+   */
   close(): Promise<void>;
 }
 

@@ -124,12 +124,11 @@ describe.each(Object.keys(STARTS))("on %s", (start) => {
         { ...FAULTS[name], after: Number.POSITIVE_INFINITY },
         async (directory, faulted, restore) => {
           const store = storeAt(directory);
-          let running = Promise.resolve();
-          const recorder = recorderFor({ ...store, append: (batch) => (running = store.append(batch)) });
+          const recorder = recorderFor(store);
           const receipts = numbered(4).map((purpose) => recorder.record(event(purpose)));
           await Promise.race([faulted, recorder.flush(PATIENTLY)]);
           await recorder.close({ timeoutMs: 0 });
-          await running.catch(() => {});
+          await store.close();
           restore();
           await recordAll(storeAt(directory), ["next"]);
           const records = checkChain(linesOf(directory));

@@ -14,9 +14,11 @@ export function newTrail() {
   const directory = mkdtempSync(join(tmpdir(), "mcp-trail-"));
   const errors = [];
   const onError = (error) => errors.push(error);
-  const recorder = createRecorder({ store: directoryStore(directory), extensions, onError });
+  const store = directoryStore(directory);
+  const recorder = createRecorder({ store, extensions, onError });
   onTestFinished(async () => {
     await recorder.close();
+    await store.close();
     rmSync(directory, { recursive: true, force: true });
   });
   async function finish({ warnings = {} } = {}) {

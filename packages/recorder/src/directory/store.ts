@@ -40,6 +40,7 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
   const directory = resolve(path);
   let closer = new AbortController();
   let isOpen = false;
+  const underWay = new Set<Promise<void>>();
 
   // Nothing is held from one operation to the next, so each sees the directory as it now is.
   async function run(operation: (lock: LockOptions) => Promise<void>): Promise<void> {
@@ -55,12 +56,20 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
     }
   }
 
+  function start(operation: (lock: LockOptions) => Promise<void>): Promise<void> {
+    const result: Promise<void> = run(operation).finally(() => underWay.delete(result));
+    underWay.add(result);
+    return result;
+  }
+
   return {
-    open: () => run(async () => {}),
-    append: (batch) => run((lock) => withLock(directory, lock, () => appendBatch(directory, batch, rotateBytes))),
+    open: () => start(async () => {}),
+    append: (batch) => start((lock) => withLock(directory, lock, () => appendBatch(directory, batch, rotateBytes))),
     async close(): Promise<void> {
       closer.abort();
       closer = new AbortController();
+      // The caller may go on to move or delete the directory, and an operation left running would make it again.
+      await Promise.allSettled(underWay);
       isOpen = false;
     },
   };

@@ -23,7 +23,11 @@ export const PATIENTLY = { timeoutMs: 100_000 };
 export function recorderFor(store, options = {}) {
   const errors = [];
   const recorder = createRecorder({ store, extensions: allExtensions, onError: (e) => errors.push(e), ...options });
-  onTestFinished(async () => void (await recorder.close({ timeoutMs: 0 })));
+  onTestFinished(async () => {
+    await recorder.close({ timeoutMs: 0 });
+    // The recorder waits only a second for this, and the store's directory is removed next.
+    await store.close();
+  });
   return Object.assign(recorder, { errors });
 }
 

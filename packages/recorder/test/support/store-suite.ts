@@ -193,6 +193,22 @@ export function storeSuite(create) {
     expect((await verified(place)).map(purposeOf)).toEqual(["before", "after"]);
   });
 
+  test.each([0, 1, 2, 5])(
+    "closing after %d turns leaves nothing under way, and the store opens again",
+    async (turns) => {
+      const place = await create();
+      const store = place.store();
+      const states = ["running", "running"];
+      for (const index of states.keys()) Promise.allSettled([store.open()]).then(() => (states[index] = "ended"));
+      for (let turn = 0; turn < turns; turn++) await new Promise(setImmediate);
+      await store.close();
+      await new Promise(setImmediate);
+      expect(states).toEqual(["ended", "ended"]);
+      await recordAll(store, ["after"]);
+      expect((await verified(place)).map(purposeOf)).toEqual(["after"]);
+    },
+  );
+
   test("the manifest is valid and names what is written", async () => {
     const place = await create();
     await recordAll(place.store(), ["one"]);
