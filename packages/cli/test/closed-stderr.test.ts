@@ -1,11 +1,10 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { CLI } from "./run-cli.js";
+import { startCli } from "./run-cli.js";
 import { edited, makeRecords, workspace } from "./support/sample-trail.js";
 
 async function runUnheard(args, cwd) {
-  const child = spawn(process.execPath, [CLI, ...args], { cwd });
+  const child = startCli(args, { cwd });
   child.stderr.destroy();
   const [[status], stdout] = await Promise.all([once(child, "exit"), child.stdout.toArray()]);
   return { status, stdout: stdout.join("") };

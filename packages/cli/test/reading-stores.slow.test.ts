@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { appendFileSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PASSWORD, skipWithoutPostgres, startPostgres } from "../../../scripts/postgres-server.js";
 import { withLock } from "../../recorder/src/directory/lock.js";
-import { CLI, runCli } from "./run-cli.js";
+import { runCli, startCli } from "./run-cli.js";
 import { jsonl, purpose, workspace } from "./support/sample-trail.js";
 
 const EVENT = {
@@ -82,8 +81,7 @@ function storeTests(create) {
     const space = workspace();
     const { store, recording } = await create(space);
     const key = space.keygen();
-    const start = (...args) =>
-      spawn(process.execPath, [CLI, ...args], { cwd: space.cwd, stdio: ["pipe", "pipe", "ignore"] });
+    const start = (...args) => startCli(args, { cwd: space.cwd, stdio: ["pipe", "pipe", "ignore"] });
     const writer = start("record", ...store, ...recording);
     const feeding = setInterval(() => writer.stdin.write(jsonl([EVENT])), 5);
     try {

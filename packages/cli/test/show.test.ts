@@ -1,8 +1,7 @@
-import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { expect, test } from "vitest";
 import { parseBound } from "../src/reading/time.js";
-import { CLI } from "./run-cli.js";
+import { startCli } from "./run-cli.js";
 import { edited, jsonl, makeRecords, purpose, workspace } from "./support/sample-trail.js";
 
 const VARIED = makeRecords(
@@ -120,7 +119,7 @@ test.each([
   const { write, cwd } = workspace();
   const records = makeRecords(12_000);
   write("trail", status === 0 ? records : edited(records, 2));
-  const child = spawn(process.execPath, [CLI, ...command, "trail"], { cwd });
+  const child = startCli([...command, "trail"], { cwd });
   child.stdout.once("data", () => child.stdout.destroy());
   const [[code], stderr] = await Promise.all([once(child, "exit"), child.stderr.toArray()]);
   expect([code, stderr.join("")]).toEqual([status, status === 0 ? "" : expect.stringContaining("hash-mismatch")]);

@@ -1,10 +1,10 @@
-import { spawn, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+import { runCli, scratchDirectory, startCli } from "../run-cli.js";
 
 const ADAPTER = fileURLToPath(new URL("misbehaving-adapter.js", import.meta.url));
 // It misbehaves on the first of these, and should pass the second.
@@ -90,8 +90,7 @@ describe("an adapter", () => {
 
   test("ends when the harness is interrupted", async () => {
     const log = join(scratchDirectory(), "pids");
-    const harness = spawn(process.execPath, [
-      CLI,
+    const harness = startCli([
       "conformance",
       "--timeout",
       "600",
