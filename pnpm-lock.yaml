@@ -130,31 +130,31 @@ importers:
   bench:
     devDependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/core
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/extensions
       '@audit-record/mcp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/mcp
       '@audit-record/postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/postgres
       '@audit-record/recorder':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/recorder
       '@types/pg':
         specifier: 'catalog:'
@@ -166,43 +166,43 @@ importers:
   examples:
     devDependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/chain
       '@audit-record/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/checkpoint
       '@audit-record/conformance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/conformance
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/core
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/extensions
       '@audit-record/mcp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/mcp
       '@audit-record/postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/postgres
       '@audit-record/recorder':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/recorder
       '@audit-record/registry':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/registry
       '@audit-record/trail':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../packages/trail
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
@@ -220,20 +220,20 @@ importers:
   packages/chain:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       fast-check:
         specifier: 'catalog:'
@@ -242,14 +242,14 @@ importers:
   packages/checkpoint:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
 
   packages/cli:
@@ -277,43 +277,43 @@ importers:
         version: 8.3.0
     devDependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/checkpoint':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../checkpoint
       '@audit-record/conformance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../conformance
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       '@audit-record/mcp':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mcp
       '@audit-record/postgres':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../postgres
       '@audit-record/recorder':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../recorder
       '@audit-record/registry':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../registry
       '@audit-record/trail':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trail
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
@@ -343,17 +343,17 @@ importers:
   packages/conformance:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       '@audit-record/registry':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../registry
       ajv:
         specifier: 'catalog:'
@@ -368,46 +368,46 @@ importers:
   packages/ext-admission-control:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/ext-caller-governance:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/ext-runtime-security:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/extensions:
     dependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
 
   packages/generator:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/conformance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../conformance
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@audit-record/registry':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../registry
       '@eslint-community/regexpp':
         specifier: 'catalog:'
@@ -435,23 +435,23 @@ importers:
   packages/mcp:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/recorder':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../recorder
       cross-spawn:
         specifier: 'catalog:'
         version: 7.1.2
     devDependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/trail':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trail
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
@@ -481,32 +481,32 @@ importers:
   packages/postgres:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@audit-record/recorder':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../recorder
       pg:
         specifier: 'catalog:'
         version: 8.23.1
     devDependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       '@audit-record/trail':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trail
       '@types/pg':
         specifier: 'catalog:'
@@ -515,29 +515,29 @@ importers:
   packages/recorder:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       fs-native-extensions:
         specifier: 'catalog:'
         version: 1.5.1
     devDependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       '@audit-record/trail':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trail
       fast-check:
         specifier: 'catalog:'
@@ -546,7 +546,7 @@ importers:
   packages/registry:
     dependencies:
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@eslint-community/regexpp':
         specifier: 'catalog:'
@@ -562,23 +562,23 @@ importers:
   packages/trail:
     dependencies:
       '@audit-record/chain':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../chain
       '@audit-record/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@audit-record/ext-admission-control':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-admission-control
       '@audit-record/ext-caller-governance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-caller-governance
       '@audit-record/ext-runtime-security':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../ext-runtime-security
       '@audit-record/extensions':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../extensions
       fast-check:
         specifier: 'catalog:'

@@ -16,7 +16,7 @@ export interface Finding {
   /** The JSON pointer of the value at fault. */
   pointer?: string;
   /** Why a `broken-link` is broken. */
-  kind?: "fork" | "out-of-order" | "gap" | "unknown";
+  kind?: "fork" | "out-of-order" | "gap" | "repeat" | "unknown";
   /** For people: its wording may change. */
   message: string;
 }
@@ -48,6 +48,9 @@ export type FindingCode =
   | "unregistered-event-type"
   | "unresolvable-ref"
   | "recorded-gap"
+  | "unread-file"
+  | "held-back"
+  | "read-replica"
   | "unprotected-field"
   | "clock-backwards";
 
@@ -82,7 +85,11 @@ export const FINDING_CODES: Record<
   "unregistered-event-type": ["warning", "C-REC-1"],
   "unresolvable-ref": ["warning", "C-REC-7"],
   "recorded-gap": ["warning", "C-REC-5"],
-  "unprotected-field": ["note", "C-REC-1"],
+  "unread-file": ["warning", "C-REC-4"],
+  "held-back": ["warning", "C-REC-4"],
+  "read-replica": ["note", "C-REC-4"],
+  // An error only in a store of ours, which never writes such a field.
+  "unprotected-field": ["note", "C-REC-1", "consistent"],
   "clock-backwards": ["note", "C-REC-1"],
 };
 

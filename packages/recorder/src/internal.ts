@@ -3,4 +3,4 @@ export { MAX_RECORD_BYTES } from "./entry.js";
 export { inspectLastRecord } from "./last-record.js";
 export { checkAppendable, checkFormat, createManifest, type StoreKind } from "./manifest.js";
 export { openAndMend } from "./open-and-mend.js";
-export type { Snapshot } from "./store.js";
+export type { Snapshot } from "./snapshot.js";

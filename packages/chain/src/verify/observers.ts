@@ -53,7 +53,7 @@ export class Observers {
   }
 
   /** Adds what the head and the anchors found, and gives the number of records that they vouch for together. */
-  finish(findings: FindingList): number {
+  finish(findings: FindingList): { anchored: number; head: number; checkpoints: number } {
     if (this.head !== undefined && this.headSpan === undefined) {
       const message = `No record has the head hash ${this.head}. Since it was noted, the trail was cut or rewritten, or it is another trail's.`;
       addFinding(findings, finding("head-not-found", message));
@@ -68,6 +68,6 @@ export class Observers {
       }
     }
     const { start, end } = this.headSpan ?? { start: 0, end: 0 };
-    return leading + Math.max(0, end - Math.max(start, leading));
+    return { anchored: leading + Math.max(0, end - Math.max(start, leading)), head: end - start, checkpoints: leading };
   }
 }

@@ -14,6 +14,8 @@ export interface Report {
   conforming: boolean;
   /** How many records a head or anchor vouches for: 0 unless `consistent`. The rest could have been cut or rewritten. */
   anchored: number;
+  /** How many records the head vouches for, and how many the checkpoints do. The two may overlap. */
+  anchored_by: { head: number; checkpoints: number };
   /** How many records were read, the unreadable ones included. */
   records: number;
   segments: number;
@@ -24,6 +26,14 @@ export interface Report {
   /** The manifest, if a valid one was given. */
   manifest: Manifest | null;
   algorithm: Algorithm;
+  /** The options that change what the verdict means, so that a saved report can be assessed on its own. */
+  options: {
+    strict: boolean;
+    integrity_only: boolean;
+    allow_segments: boolean;
+    after: string | null;
+    head: string | null;
+  };
   /** How many findings there are of each code. */
   counts: Partial<Record<FindingCode, number>>;
   /** The first 100 findings of each code. */

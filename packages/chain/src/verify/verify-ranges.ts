@@ -42,7 +42,8 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
 
   const findings = emptyFindingList();
   for (const found of manifest?.findings ?? []) addFinding(findings, found);
-  const observers = new Observers(options, hashOption("head", options.head));
+  const head = hashOption("head", options.head);
+  const observers = new Observers(options, head);
   const linker = new Linker({ algorithm, after, allowSegments }, findings);
   const keep = anyOrder && observers.keep === "nothing" ? "hashes" : observers.keep;
   const settings: RangeSettings = { extensions, algorithm, normalizedOnly, requireEvents, keep };
@@ -79,18 +80,26 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   for (const eventType of missingEvents) {
     addFinding(findings, finding("missing-event", `No record has the required event type ${quote(eventType)}.`));
   }
-  const anchored = observers.finish(findings);
+  const { anchored, ...anchoredBy } = observers.finish(findings);
 
   const verdict = judge(findings.kept, options);
   return {
     ...verdict,
     anchored: verdict.consistent ? anchored : 0,
+    anchored_by: verdict.consistent ? anchoredBy : { head: 0, checkpoints: 0 },
     records,
     segments: linker.segments,
     head: linker.head,
     files: [...reader.files],
     manifest: manifest?.manifest ?? null,
     algorithm,
+    options: {
+      strict: Boolean(options.strict),
+      integrity_only: Boolean(options.integrityOnly),
+      allow_segments: Boolean(allowSegments),
+      after: after ?? null,
+      head: head ?? null,
+    },
     counts: Object.fromEntries(Object.entries(findings.counts).sort(([a], [b]) => (a < b ? -1 : 1))),
     findings: findings.kept.sort((a, b) => positionOf(a) - positionOf(b)),
   };

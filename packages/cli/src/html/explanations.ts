@@ -81,6 +81,12 @@ export const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meanin
     "The recorder says that it lost events",
     "Something happened around this point that is not in the trail.",
   ],
+  "unread-file": [
+    "Something was not read",
+    "A file or folder beside the trail was skipped, so any records in it were not checked.",
+  ],
+  "held-back": ["The newest records were not read", "A writer had not finished saving them, so they were not checked."],
+  "read-replica": ["The database is a replica", "It may lag behind its primary, and lack the newest records."],
   "unprotected-field": [
     "A record has a field outside its fingerprint",
     "Anyone could have changed that field unnoticed. This report does not use it.",

@@ -113,7 +113,7 @@ function configuration(source: string, identity: object, dependencies: string[])
       exports: { ".": { types: "./dist/index.d.ts", default: "./dist/index.js" } },
       files: ["dist"],
       scripts: { build: "tsc" },
-      dependencies: Object.fromEntries(dependencies.map((name) => [name, "workspace:^"])),
+      dependencies: Object.fromEntries(dependencies.map((name) => [name, "workspace:*"])),
     }),
     "tsconfig.json": banner(source) + jsonFile({ extends: "../../tsconfig.base.json", compilerOptions: { types: [] } }),
   };

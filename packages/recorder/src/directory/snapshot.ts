@@ -2,7 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkFormat } from "../manifest.js";
-import type { Snapshot } from "../store.js";
+import type { Snapshot } from "../snapshot.js";
 import { hasCode, ifPresent, readIfPresent, syncDirectory, withFile } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, SIDE_DIRECTORY } from "./layout.js";
 import { withLock } from "./lock.js";
