@@ -4,14 +4,17 @@ import { defineConfig } from "vitest/config";
 const ALL = ["{packages/*/,examples/,}test/**/*.test.ts"];
 const SLOW = ["{packages/*/,examples/,}test/**/*.slow.test.ts"];
 
+// Node.js loads built code itself: Vite would transform it anew for every test file, and slow its calls.
+const server = { deps: { external: [/\/packages\/[^/]+\/dist\//] } };
+
 // The time limits only stop a hang: no test asserts on speed.
 export default defineConfig({
   test: {
     // The default leaves a core idle, which on a small machine is half of them.
     maxWorkers: Math.min(availableParallelism(), 8),
     projects: [
-      { test: { name: "quick", include: ALL, exclude: SLOW, testTimeout: 120_000, hookTimeout: 120_000 } },
-      { test: { name: "slow", include: SLOW, testTimeout: 1_200_000, hookTimeout: 1_200_000 } },
+      { test: { name: "quick", include: ALL, exclude: SLOW, testTimeout: 120_000, hookTimeout: 120_000, server } },
+      { test: { name: "slow", include: SLOW, testTimeout: 1_200_000, hookTimeout: 1_200_000, server } },
     ],
   },
 });

@@ -1,7 +1,8 @@
 // The command is bundled because loading a hundred small modules takes longer than verifying a small trail, and
 // because an install from a git URL has no registry to take the workspace's packages from.
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import ts from "typescript";
 
 /** Files that a package finds beside its own modules at run time, by their names in the bundle. */
 const WORKERS = { worker: "../trail/dist/worker.js" };
@@ -11,7 +12,7 @@ const { dependencies, version } = JSON.parse(readFileSync("package.json", "utf8"
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: { main: "src/main.ts", ...WORKERS },
+  entryPoints: { main: "src/main.ts", bin: "src/bin.ts", ...WORKERS },
   outdir: "dist",
   bundle: true,
   splitting: true,
@@ -23,3 +24,8 @@ await build({
   logLevel: "warning",
 });
 for (const [name, source] of Object.entries(ASSETS)) cpSync(source, `dist/${name}`, { recursive: true });
+
+// The public types are in these two modules, which mention no other package of the workspace.
+for (const name of ["main", "io"]) {
+  writeFileSync(`dist/${name}.d.ts`, ts.transpileDeclaration(readFileSync(`src/${name}.ts`, "utf8"), {}).outputText);
+}

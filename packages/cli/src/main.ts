@@ -6,41 +6,68 @@ import { addReadingCommands } from "./commands/reading.js";
 import { addRecordingCommands } from "./commands/recording.js";
 import { addRegistryCommands } from "./commands/registry.js";
 import { addVerifyCommands } from "./commands/verify.js";
-import { EXIT, reportFailure } from "./exit.js";
+import { type Act, EXIT, reportFailure } from "./exit.js";
 import { hidePasswords } from "./hide-passwords.js";
+import { type Invocation, type Io, invocationOf } from "./io.js";
+
+export type { Io };
 
 declare const PACKAGE_VERSION: string;
 
-const program = new Command("audit-record")
-  .description("Verify, record and prove tamper-evident audit trails (MCP SEP-3004).")
-  .version(PACKAGE_VERSION)
-  .enablePositionalOptions()
-  .showHelpAfterError("Add --help for the options and an example.")
-  .configureOutput({ outputError: (text, write) => write(hidePasswords(text)) })
-  .exitOverride()
-  .addHelpText("after", "\nExit status: 0 pass, 1 the thing checked fails, 2 could not check.")
-  .addHelpText("after", "\nExample:\n  audit-record verify trail.jsonl");
+/**
+ * Runs the `audit-record` command in this process. A failure is written to `io.stderr`, and never thrown.
+ *
+ * `proxy` is the exception: it takes over the standard streams and signals of the process, and ends the process as
+ * the server ended.
+ *
+ * @param argv - The arguments, without the paths of Node.js and the script.
+ * @param io - The streams and environment to use. Each defaults to that of the process.
+ * @returns The exit status: 0 pass, 1 the thing checked fails, 2 could not check.
+ * @example
+ * ```js
+ * import { main } from "@audit-record/cli";
+ *
+ * process.exitCode = await main(["--version"]);
+ * ```
+ */
+export async function main(argv: readonly string[], io: Partial<Io> = {}): Promise<number> {
+  const invocation = invocationOf(argv, io);
+  let status: number = EXIT.pass;
+  const act: Act =
+    (command) =>
+    async (...args) => {
+      status = await command(invocation, ...args);
+    };
+  try {
+    await defineProgram(invocation, act).parseAsync(argv, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.pass : EXIT.cannotCheck;
+    return reportFailure(invocation, error);
+  }
+}
 
-addVerifyCommands(program);
-addReadingCommands(program);
-addRecordingCommands(program);
-addProxyCommand(program);
-addCheckpointCommands(program);
-addConformanceCommand(program);
-addRegistryCommands(program);
+function defineProgram(io: Invocation, act: Act): Command {
+  const program = new Command("audit-record")
+    .description("Verify, record and prove tamper-evident audit trails (MCP SEP-3004).")
+    .version(PACKAGE_VERSION)
+    .enablePositionalOptions()
+    .showHelpAfterError("Add --help for the options and an example.")
+    .configureOutput({
+      writeOut: (text) => io.stdout.write(text),
+      writeErr: (text) => io.stderr.write(text),
+      outputError: (text, write) => write(hidePasswords(text, io.argv)),
+    })
+    .exitOverride()
+    .addHelpText("after", "\nExit status: 0 pass, 1 the thing checked fails, 2 could not check.")
+    .addHelpText("after", "\nExample:\n  audit-record verify trail.jsonl");
 
-// A diagnostic that nobody reads must neither stop the work nor change the verdict.
-process.stderr.on("error", () => {});
-
-// Node.js would exit 1, which here is a verdict.
-process.on("uncaughtException", (error) => {
-  reportFailure(error);
-  process.exit();
-});
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.pass : EXIT.cannotCheck;
-  else reportFailure(error);
+  addVerifyCommands(program, act);
+  addReadingCommands(program, act);
+  addRecordingCommands(program, act);
+  addProxyCommand(program, act);
+  addCheckpointCommands(program, act);
+  addConformanceCommand(program, act);
+  addRegistryCommands(program, act);
+  return program;
 }

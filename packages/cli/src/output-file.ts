@@ -4,6 +4,7 @@ import { access, open, readdir, realpath, rename, rm, stat, writeFile } from "no
 import { basename, dirname, join } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf } from "@audit-record/core/internal";
+import type { Invocation } from "./io.js";
 
 // `--html *.jsonl` names a trail's first file as the output, and no input is there to compare it with.
 const EVIDENCE = {
@@ -24,6 +25,7 @@ const SNIFFED_BYTES = 65_536;
  * @param replaces - What the command itself writes, and so may write over.
  */
 export async function checkOutputFile(
+  io: Invocation,
   flag: string,
   file: string,
   inputs: readonly (string | undefined)[],
@@ -41,8 +43,7 @@ export async function checkOutputFile(
   const parent = await statIfAny(dirname(target));
   for (const input of inputs) {
     if (input === undefined) continue;
-    // Without `bigint`, the status of a pipe stops Node's module loader from following symbolic links.
-    const stats = input === "-" ? fstatSync(0, { bigint: true }) : await statIfAny(input);
+    const stats = input === "-" ? statOfStdin(io) : await statIfAny(input);
     if (isSame(stats, existing)) refuse("is one of the inputs");
     if (!stats?.isDirectory()) continue;
     if (isSame(stats, parent) && !basename(target).startsWith("."))
@@ -91,6 +92,12 @@ export function unwritable(file: string, cause: unknown): Error {
 /** A file's status, or `undefined` if there is none to be had. */
 export function statIfAny(file: string): Promise<BigIntStats | undefined> {
   return stat(file, { bigint: true }).catch(() => undefined);
+}
+
+/** The status of what standard input is connected to, unless it is a stream with no file descriptor. */
+export function statOfStdin({ stdin }: Invocation): BigIntStats | undefined {
+  // Without `bigint`, the status of a pipe stops Node's module loader from following symbolic links.
+  return stdin.fd === undefined ? undefined : fstatSync(stdin.fd, { bigint: true });
 }
 
 /** Whether two names lead to one file. */

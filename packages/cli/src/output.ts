@@ -1,12 +1,10 @@
 import { printable } from "@audit-record/core/internal";
-
-// Each write's callback gets the error too; without a listener it would be thrown as well.
-process.stdout.on("error", () => {});
+import type { Invocation } from "./io.js";
 
 /** Writes to standard output and waits until it is taken. It gives false once the reader has gone, as `head` does. */
-export function print(text: string): Promise<boolean> {
+export function print(io: Invocation, text: string): Promise<boolean> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(text, (error) => {
+    io.stdout.write(text, (error) => {
       const code = (error as NodeJS.ErrnoException | null | undefined)?.code;
       if (!error || code === "EPIPE" || code === "ERR_STREAM_DESTROYED") resolve(!error);
       else reject(new Error(`Cannot write to standard output: ${error.message}`));

@@ -14,6 +14,7 @@ import {
 } from "@audit-record/trail/internal";
 import type { TrailFlags, VerdictFlags } from "./commands/trail-options.js";
 import { loadExtensions } from "./extensions.js";
+import { checkOneStdin, type Invocation } from "./io.js";
 import { say } from "./say.js";
 import { showProgress } from "./verify/progress.js";
 import { count } from "./verify/words.js";
@@ -28,19 +29,21 @@ export interface ReadOptions
 
 /** Verifies files and stores as one trail. A store is read as of one moment. */
 export async function readTrail(
+  io: Invocation,
   locations: readonly string[],
   flags: TrailFlags & VerdictFlags,
   { onStart, progress: wantsProgress, ...observers }: ReadOptions = {},
 ): Promise<Report> {
+  checkOneStdin(locations);
   const extensions = await loadExtensions(flags.registry);
   const snapshots: Snapshot[] = [];
-  const progress = wantsProgress ? showProgress() : undefined;
+  const progress = wantsProgress ? showProgress(io) : undefined;
   try {
     const sources: TrailSource[] = [];
     const manifests: ManifestText[] = [];
     for (const location of locations) {
-      const store = await snapshotIfStore(location, flags);
-      sources.push(...(store?.snapshot.sources ?? [location]));
+      const store = await snapshotIfStore(io, location, flags);
+      sources.push(...(store?.snapshot.sources ?? [sourceAt(io, location)]));
       if (store === undefined) continue;
       snapshots.push(store.snapshot);
       if (store.snapshot.manifest !== undefined)
@@ -67,7 +70,13 @@ export async function readTrail(
   }
 }
 
+/** The source that an argument names: `-` stands for this run's standard input. */
+export function sourceAt(io: Invocation, location: string): TrailSource {
+  return location === "-" ? { name: "-", open: () => io.stdin, once: true } : location;
+}
+
 async function snapshotIfStore(
+  io: Invocation,
   location: string,
   { chain }: TrailFlags,
 ): Promise<{ snapshot: Snapshot; manifestName: string } | undefined> {
@@ -80,6 +89,7 @@ async function snapshotIfStore(
   const unread = snapshot && storedBefore > 0 ? storedBefore - (await sizeOf(snapshot.sources)) : 0;
   if (unread > 0) {
     say(
+      io,
       `Warning: the last ${count(unread, "byte")} of ${location} were left out, since a writer has not marked them as synced. If that lasts, check a copy of the directory.`,
     );
   }

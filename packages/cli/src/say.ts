@@ -1,29 +1,30 @@
 import type { Report } from "@audit-record/chain";
 import { printable } from "@audit-record/core/internal";
+import type { Invocation } from "./io.js";
 import { count, formatFinding } from "./verify/words.js";
 
 const SHOWN_FINDINGS = 10;
 
 /** One line on standard error, which may quote a record or a file's name. */
-export function say(line: string): void {
-  process.stderr.write(`${printable(line)}\n`);
+export function say(io: Invocation, line: string): void {
+  io.stderr.write(`${printable(line)}\n`);
 }
 
 /** The same under the command's name, where other programs may write there too. */
-export function warn(message: string): void {
-  say(`audit-record: ${message}`);
+export function warn(io: Invocation, message: string): void {
+  say(io, `audit-record: ${message}`);
 }
 
 /** The first errors, or failing those the first warnings, for a command whose standard output is something else. */
-export function sayFindings({ findings, counts }: Pick<Report, "findings" | "counts">): void {
+export function sayFindings(io: Invocation, { findings, counts }: Pick<Report, "findings" | "counts">): void {
   const errors = findings.filter(({ severity }) => severity === "error");
   const listed = errors.length > 0 ? errors : findings.filter(({ severity }) => severity === "warning");
   // One of each code comes first, so that many of one kind cannot hide another.
   const firsts = listed.filter((each) => each === listed.find(({ code }) => code === each.code));
   const others = listed.filter((each) => !firsts.includes(each)).slice(0, Math.max(0, SHOWN_FINDINGS - firsts.length));
   for (const each of listed) {
-    if (firsts.includes(each) || others.includes(each)) process.stderr.write(formatFinding(each));
+    if (firsts.includes(each) || others.includes(each)) io.stderr.write(formatFinding(each));
   }
   const more = firsts.reduce((total, { code }) => total + (counts[code] ?? 1), 0) - firsts.length - others.length;
-  if (more > 0) say(`… and ${count(more, "more finding")}: \`audit-record verify\` lists them.`);
+  if (more > 0) say(io, `… and ${count(more, "more finding")}: \`audit-record verify\` lists them.`);
 }

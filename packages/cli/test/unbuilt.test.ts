@@ -9,5 +9,5 @@ test("a command that is not built says so, and gives no verdict", () => {
   cpSync(CLI, copy);
   const { status, stderr } = spawnSync(process.execPath, [copy, "verify", "trail"], { encoding: "utf8" });
   expect(status).toBe(2);
-  expect(stderr).toMatch(/^audit-record: .*main\.js.*\n.*"npm run build".*\n$/);
+  expect(stderr).toMatch(/^audit-record: .*bin\.js.*\n.*"npm run build".*\n$/);
 });

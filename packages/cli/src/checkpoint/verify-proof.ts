@@ -3,25 +3,31 @@ import { MAX_PROOF_BYTES } from "@audit-record/checkpoint/internal";
 import { printable } from "@audit-record/core/internal";
 import { readText } from "@audit-record/trail/internal";
 import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
 import { print } from "../output.js";
 import { say } from "../say.js";
 import { count } from "../verify/words.js";
 import { readBounded } from "./read-file.js";
 
 /** Prints a proof's record if the proof holds, and nothing of it otherwise. */
-export async function checkProof(file: string, flags: { key: string[]; manifest?: string }): Promise<void> {
+export async function checkProof(
+  io: Invocation,
+  file: string,
+  flags: { key: string[]; manifest?: string },
+): Promise<number> {
   const manifest = flags.manifest === undefined ? undefined : await readText(flags.manifest);
-  const result = verifyProof(await readBounded(file, MAX_PROOF_BYTES), { verifierKey: flags.key, manifest });
+  const result = verifyProof(await readBounded(io, file, MAX_PROOF_BYTES), { verifierKey: flags.key, manifest });
   if (!result.ok) {
     const { code, message } = result.finding;
-    say(`${code === "invalid-manifest" ? flags.manifest : file}: ${code}: ${message}`);
-    say("Not proven.");
-    process.exitCode = EXIT.fail;
-    return;
+    say(io, `${code === "invalid-manifest" ? flags.manifest : file}: ${code}: ${message}`);
+    say(io, "Not proven.");
+    return EXIT.fail;
   }
   // The escapes are JSON's own, so the output still parses to the proven record.
-  await print(`${printable(result.canonical)}\n`);
+  await print(io, `${printable(result.canonical)}\n`);
   say(
+    io,
     `Proven: record ${result.record} of ${count(result.records, "record")} signed for ${result.origin}, with the hash ${result.hash}.`,
   );
+  return EXIT.pass;
 }

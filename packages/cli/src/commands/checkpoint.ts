@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
+import type { Act } from "../exit.js";
 import { addTrailOptions, collect, once } from "./trail-options.js";
 
-export function addCheckpointCommands(program: Command): void {
+export function addCheckpointCommands(program: Command, act: Act): void {
   program
     .command("keygen")
     .description("make the key that signs one trail's checkpoints, and print its verifier key")
@@ -11,7 +12,7 @@ export function addCheckpointCommands(program: Command): void {
       "after",
       "\nExample:\n  audit-record keygen --name example.org/billing --out billing.key > billing.pub",
     )
-    .action(async (flags) => (await import("../checkpoint/keygen.js")).keygen(flags));
+    .action(act(async (io, flags) => (await import("../checkpoint/keygen.js")).keygen(io, flags)));
 
   const checkpoint = program
     .command("checkpoint")
@@ -25,7 +26,7 @@ export function addCheckpointCommands(program: Command): void {
       "after",
       "\nExample:\n  audit-record checkpoint ./trail --signing-key billing.key --previous latest --out latest",
     )
-    .action(async (sources, flags) => (await import("../checkpoint/sign.js")).signTrail(sources, flags));
+    .action(act(async (io, sources, flags) => (await import("../checkpoint/sign.js")).signTrail(io, sources, flags)));
 
   const prove = program
     .command("prove")
@@ -36,7 +37,7 @@ export function addCheckpointCommands(program: Command): void {
     .option("--out <file>", "write the proof here instead of printing it", once);
   readsWholeTrail(prove)
     .addHelpText("after", "\nExample:\n  audit-record prove ./trail --event e3 --checkpoint latest > e3.tlog-proof")
-    .action(async (sources, flags) => (await import("../checkpoint/prove.js")).prove(sources, flags));
+    .action(act(async (io, sources, flags) => (await import("../checkpoint/prove.js")).prove(io, sources, flags)));
 
   program
     .command("verify-proof")
@@ -45,7 +46,9 @@ export function addCheckpointCommands(program: Command): void {
     .requiredOption("--key <verifier-key>", "the trail's verifier key, name+id+base64; may repeat", collect)
     .option("--manifest <file>", "the trail's manifest, if its records are not hashed with SHA-256", once)
     .addHelpText("after", '\nExample:\n  audit-record verify-proof e3.tlog-proof --key "$(cat billing.pub)"')
-    .action(async (file, flags) => (await import("../checkpoint/verify-proof.js")).checkProof(file, flags));
+    .action(
+      act(async (io, file, flags) => (await import("../checkpoint/verify-proof.js")).checkProof(io, file, flags)),
+    );
 }
 
 function readsWholeTrail(command: Command): Command {

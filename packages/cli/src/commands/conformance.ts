@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Act } from "../exit.js";
 import { collect, once, positiveInteger } from "./trail-options.js";
 
 const HELP = `
@@ -9,7 +10,7 @@ Example:
   audit-record conformance -- python3 adapter.py
   audit-record conformance --verifier --extension caller-governance -- ./verify {}`;
 
-export function addConformanceCommand(program: Command): void {
+export function addConformanceCommand(program: Command, act: Act): void {
   const random = new Option("--random <n>", "instead of the vectors, compare with our answers on n generated records")
     .argParser(positiveInteger)
     .conflicts(["only", "expectedFailures", "saveFailures"]);
@@ -34,7 +35,9 @@ export function addConformanceCommand(program: Command): void {
     .option("--jobs <n>", "how many verifiers run at once (default: one a core, up to 8)", positiveInteger)
     .passThroughOptions()
     .addHelpText("after", HELP)
-    .action(async (command, flags) => (await import("../conformance/run.js")).runConformance(command, flags));
+    .action(
+      act(async (io, command, flags) => (await import("../conformance/run.js")).runConformance(io, command, flags)),
+    );
 }
 
 function seconds(value: string): number {

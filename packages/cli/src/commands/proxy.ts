@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { Act } from "../exit.js";
 import type { ProxyFlags } from "../proxy/run.js";
 import { once, positiveInteger } from "./trail-options.js";
 
@@ -9,7 +10,7 @@ recorded. If the store fails, calls still go through, and standard error says so
 Example:
   audit-record proxy --server files -- npx -y @modelcontextprotocol/server-filesystem ./notes`;
 
-export function addProxyCommand(program: Command): void {
+export function addProxyCommand(program: Command, act: Act): void {
   program
     .command("proxy")
     .description("Run a stdio MCP server and record its calls.")
@@ -25,10 +26,11 @@ export function addProxyCommand(program: Command): void {
     .passThroughOptions()
     .configureOutput({ outputError: (text, write) => write(withoutValues(text)) })
     .addHelpText("after", HELP)
-    .action(async (command: string[], flags: ProxyFlags) => {
-      const { proxy } = await import("../proxy/run.js");
-      await proxy(command, flags);
-    });
+    .action(
+      act(async (io, command: string[], flags: ProxyFlags) =>
+        (await import("../proxy/run.js")).proxy(io, command, flags),
+      ),
+    );
 }
 
 // A store's URL may hold a password, and so may a server's own option that came before its program by mistake.

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Act } from "../exit.js";
 import { addTrailOptions, collect, once } from "./trail-options.js";
 
 const OUTCOMES = ["allowed", "denied", "deferred", "error"];
@@ -6,7 +7,7 @@ const FILTER_HELP = `
 A filter may repeat, and then matches any of its values. A time is a date, meaning that whole day in UTC, or a date and
 time with Z or an offset. The whole trail is verified whatever the filters; if it fails, the exit status is 1.`;
 
-export function addReadingCommands(program: Command): void {
+export function addReadingCommands(program: Command, act: Act): void {
   const show = program
     .command("show")
     .description("print a trail as a table, verifying it on the way")
@@ -14,7 +15,7 @@ export function addReadingCommands(program: Command): void {
     .option("--wide", "show long values whole");
   addReadingOptions(show)
     .addHelpText("after", "\nExample:\n  audit-record show ./trail --outcome denied --since 2026-06-01")
-    .action(async (sources, flags) => (await import("../reading/show.js")).show(sources, flags));
+    .action(act(async (io, sources, flags) => (await import("../reading/show.js")).show(io, sources, flags)));
 
   const exporting = program
     .command("export")
@@ -25,7 +26,7 @@ export function addReadingCommands(program: Command): void {
     .option("--manifest-out <file>", "also write the trail's manifest to this file", once);
   addReadingOptions(exporting)
     .addHelpText("after", "\nExample:\n  audit-record export ./trail --manifest-out manifest.json > trail.jsonl")
-    .action(async (sources, flags) => (await import("../reading/export.js")).exportTrail(sources, flags));
+    .action(act(async (io, sources, flags) => (await import("../reading/export.js")).exportTrail(io, sources, flags)));
 }
 
 function addReadingOptions(command: Command): Command {

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import type { Act } from "../exit.js";
 import type { InitFlags } from "../recording/init.js";
 import type { RecordFlags } from "../recording/record.js";
 import { collect, once, positiveInteger } from "./trail-options.js";
@@ -19,7 +20,7 @@ A directory is also created on first use. For PostgreSQL, run this once as the d
 Example:
   audit-record init postgres://owner@db.example.org/audit --grant gateway`;
 
-export function addRecordingCommands(program: Command): void {
+export function addRecordingCommands(program: Command, act: Act): void {
   program
     .command("record")
     .description("Record events from standard input (JSON Lines), and print each one's id once it is durable.")
@@ -29,7 +30,11 @@ export function addRecordingCommands(program: Command): void {
     .option("--registry <dir>", "also accept the extensions whose entries are <dir>/*.json", collect)
     .option("--timeout <seconds>", "give up when the store has taken nothing for this long", positiveInteger, 20)
     .addHelpText("after", RECORD_HELP)
-    .action(async (store: string, flags: RecordFlags) => (await import("../recording/record.js")).record(store, flags));
+    .action(
+      act(async (io, store: string, flags: RecordFlags) =>
+        (await import("../recording/record.js")).record(io, store, flags),
+      ),
+    );
 
   program
     .command("init")
@@ -39,5 +44,7 @@ export function addRecordingCommands(program: Command): void {
     .option("--grant <role>", "give an existing PostgreSQL role the rights to insert and read, and no other", once)
     .option("--verifier-ref <uri>", "the verifier that the manifest points to", once)
     .addHelpText("after", INIT_HELP)
-    .action(async (store: string, flags: InitFlags) => (await import("../recording/init.js")).init(store, flags));
+    .action(
+      act(async (io, store: string, flags: InitFlags) => (await import("../recording/init.js")).init(io, store, flags)),
+    );
 }

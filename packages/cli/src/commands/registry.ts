@@ -1,6 +1,7 @@
 import type { Command } from "commander";
+import type { Act } from "../exit.js";
 
-export function addRegistryCommands(program: Command): void {
+export function addRegistryCommands(program: Command, act: Act): void {
   const registry = program
     .command("registry")
     .description("start, check and compare the entries that register extensions")
@@ -12,9 +13,11 @@ export function addRegistryCommands(program: Command): void {
     .argument("<type>", "the type id: lowercase letters, digits and hyphens")
     .option("--dir <dir>", "where to write it (default: registry/extensions)")
     .addHelpText("after", "\nExample:\n  audit-record registry new rate-limit")
-    .action(async (type: string, flags: { dir?: string }) => {
-      await (await import("../registry/new.js")).runNew(type, flags);
-    });
+    .action(
+      act(async (io, type: string, flags: { dir?: string }) =>
+        (await import("../registry/new.js")).runNew(io, type, flags),
+      ),
+    );
 
   registry
     .command("check")
@@ -22,9 +25,11 @@ export function addRegistryCommands(program: Command): void {
     .argument("<dir>", "holds the entries as *.json")
     .option("--json", "print the problems as JSON")
     .addHelpText("after", "\nExample:\n  audit-record registry check registry/extensions")
-    .action(async (directory: string, flags: { json?: boolean }) => {
-      await (await import("../registry/check.js")).runCheck(directory, flags);
-    });
+    .action(
+      act(async (io, directory: string, flags: { json?: boolean }) =>
+        (await import("../registry/check.js")).runCheck(io, directory, flags),
+      ),
+    );
 
   registry
     .command("diff")
@@ -33,7 +38,9 @@ export function addRegistryCommands(program: Command): void {
     .argument("<new-dir>", "the proposed entries")
     .option("--json", "print the changes as JSON")
     .addHelpText("after", "\nExample:\n  audit-record registry diff released/extensions registry/extensions")
-    .action(async (oldDirectory: string, newDirectory: string, flags: { json?: boolean }) => {
-      await (await import("../registry/diff.js")).runDiff(oldDirectory, newDirectory, flags);
-    });
+    .action(
+      act(async (io, oldDirectory: string, newDirectory: string, flags: { json?: boolean }) =>
+        (await import("../registry/diff.js")).runDiff(io, oldDirectory, newDirectory, flags),
+      ),
+    );
 }

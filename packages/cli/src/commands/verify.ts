@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import type { Act } from "../exit.js";
 import { addTrailOptions, collect, once } from "./trail-options.js";
 
-export function addVerifyCommands(program: Command): void {
+export function addVerifyCommands(program: Command, act: Act): void {
   const verify = program
     .command("verify")
     .description("check that a trail is unaltered and conforms to the contract")
@@ -16,7 +17,7 @@ export function addVerifyCommands(program: Command): void {
     .option("--html <file>", "also write the report as one self-contained page", once);
   addTrailOptions(verify)
     .addHelpText("after", "\nExample:\n  audit-record verify 2026-06.jsonl.gz 2026-07.jsonl --manifest manifest.json")
-    .action(async (sources, flags) => (await import("../verify/run.js")).runVerify(sources, flags));
+    .action(act(async (io, sources, flags) => (await import("../verify/run.js")).runVerify(io, sources, flags)));
 
   program
     .command("hash")
@@ -25,5 +26,5 @@ export function addVerifyCommands(program: Command): void {
     .option("--canonical", "print each record's canonical form instead")
     .option("--manifest <file>", "use this manifest's hash algorithm", once)
     .addHelpText("after", "\nExample:\n  audit-record hash record.json --canonical")
-    .action(async (file, flags) => (await import("../verify/hash.js")).runHash(file, flags));
+    .action(act(async (io, file, flags) => (await import("../verify/hash.js")).runHash(io, file, flags)));
 }

@@ -14,6 +14,7 @@ import type { Extension } from "@audit-record/core";
 import { messageOf, quote } from "@audit-record/core/internal";
 import { EXIT } from "../exit.js";
 import { loadExtensions } from "../extensions.js";
+import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
 import { failureList, readExpectedFailures } from "./expected-failures.js";
 import { junitReport } from "./junit.js";
@@ -37,14 +38,14 @@ interface ConformanceFlags {
   jobs?: number;
 }
 
-export async function runConformance(command: string[], flags: ConformanceFlags): Promise<void> {
+export async function runConformance(io: Invocation, command: string[], flags: ConformanceFlags): Promise<number> {
   refuseIdleFlags(flags);
-  const report = await judge(command, flags, await loadExtensions(flags.registry));
-  await print(flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : textReport(report));
+  const report = await judge(io, command, flags, await loadExtensions(flags.registry));
+  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : textReport(report));
   await save(flags.junit, junitReport, report);
   await save(flags.markdown, markdownReport, report);
   await save(flags.saveFailures, failureList, report);
-  process.exitCode = report.ok ? EXIT.pass : EXIT.fail;
+  return report.ok ? EXIT.pass : EXIT.fail;
 }
 
 function refuseIdleFlags({ verifier, extension, jobs, random, seed }: ConformanceFlags): void {
@@ -54,13 +55,21 @@ function refuseIdleFlags({ verifier, extension, jobs, random, seed }: Conformanc
   if (seed !== undefined && !random) throw new Error("--seed needs --random.");
 }
 
-async function judge(command: string[], flags: ConformanceFlags, extensions: Extension[]): Promise<ConformanceReport> {
+async function judge(
+  io: Invocation,
+  command: string[],
+  flags: ConformanceFlags,
+  extensions: Extension[],
+): Promise<ConformanceReport> {
   const { only, random, strict } = flags;
   const vectors = loadVectors({ extensions, only });
   const expectedFailures =
     flags.expectedFailures === undefined
       ? []
       : await readExpectedFailures(flags.expectedFailures, loadVectors({ extensions }));
+  const onProgress = (done: number, total: number): void => {
+    if (done % 20 === 0) drawStatus(io, `Testing: ${done} of ${total}`);
+  };
   const subject = await start(command, flags, extensions);
   try {
     if (random === undefined) {
@@ -71,7 +80,7 @@ async function judge(command: string[], flags: ConformanceFlags, extensions: Ext
     const results = await compareAtRandom(subject, { extensions, onProgress, count: random, seed, strict });
     return { ...summarise(subject.hello, results, { whole: false, strict }), seed };
   } finally {
-    drawStatus("");
+    drawStatus(io, "");
     await subject.close();
   }
 }
@@ -90,12 +99,8 @@ async function start(command: string[], flags: ConformanceFlags, extensions: Ext
   return startVerifier(command, { extensions: flags.extension ?? known, timeoutMs, jobs });
 }
 
-function onProgress(done: number, total: number): void {
-  if (done % 20 === 0) drawStatus(`Testing: ${done} of ${total}`);
-}
-
-function drawStatus(text: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+function drawStatus(io: Invocation, text: string): void {
+  if (io.stderr.isTTY) io.stderr.write(`\r\u001b[K${text}`);
 }
 
 async function save(

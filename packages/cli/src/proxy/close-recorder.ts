@@ -1,10 +1,11 @@
 import type { Recorder } from "@audit-record/recorder";
+import type { Invocation } from "../io.js";
 import { warn } from "../say.js";
 
 const PATIENCE_SECONDS = 5;
 
 /** Waits for as long as the store makes progress. A failing store gets one second, and a silent one a few. */
-export async function closeRecorder(recorder: Recorder): Promise<void> {
+export async function closeRecorder(io: Invocation, recorder: Recorder): Promise<void> {
   for (let idle = 0; idle < PATIENCE_SECONDS; ) {
     const before = recorder.counters;
     if (await recorder.flush({ timeoutMs: 1000 })) break;
@@ -13,7 +14,7 @@ export async function closeRecorder(recorder: Recorder): Promise<void> {
     else if (after.storeFailures > before.storeFailures) break;
     // A host may kill us before our patience ends, as the SDK's clients do after 4 seconds.
     else if (idle++ === 0) {
-      warn(`The store has not answered. If the proxy is killed now, unwritten events are lost: ${after.pending}.`);
+      warn(io, `The store has not answered. If the proxy is killed now, unwritten events are lost: ${after.pending}.`);
     }
   }
   await recorder.close({ timeoutMs: 0 });

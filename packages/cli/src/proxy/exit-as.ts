@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import type { ServerExit } from "@audit-record/mcp/internal";
+import type { Invocation } from "../io.js";
 import { warn } from "../say.js";
 
 /** Signals that we can die of as the server did. Others would dump our core, or mean something else to Node.js. */
@@ -9,12 +10,12 @@ const POLL_MS = 10;
 const POLLS = 200;
 
 /** Ends this process as the server ended, whatever the store or a process that the server left behind is doing. */
-export async function exitAs({ code, signal }: ServerExit): Promise<never> {
+export async function exitAs(io: Invocation, { code, signal }: ServerExit): Promise<never> {
   if (signal && FATAL_SIGNALS.includes(signal)) process.kill(process.pid, signal);
   const status = signal ? 128 + constants.signals[signal] : code;
   // Node.js cannot exit while a thread of its own is stuck in the kernel, as it is on a dead network mount.
   if (await fileOperationHangs()) {
-    warn(`a file operation of the store hangs, so the proxy must kill itself; the server's status was ${status}`);
+    warn(io, `a file operation of the store hangs, so the proxy must kill itself; the server's status was ${status}`);
     process.kill(process.pid, "SIGKILL");
   }
   process.exit(status);

@@ -1,6 +1,7 @@
 import { callerGovernance } from "@audit-record/ext-caller-governance";
 import { runProxy } from "@audit-record/mcp/internal";
 import { createRecorder, type Recorder } from "@audit-record/recorder";
+import type { Invocation } from "../io.js";
 import { warn } from "../say.js";
 import { openStore } from "../stores.js";
 import { closeRecorder } from "./close-recorder.js";
@@ -21,24 +22,24 @@ export interface ProxyFlags {
 }
 
 /** Runs the `proxy` command, and ends this process as the server ended. */
-export async function proxy([program = "", ...args]: string[], flags: ProxyFlags): Promise<void> {
-  const store = lazyStore(() => openStore(flags.store ?? announce(defaultStore()), flags));
+export async function proxy(io: Invocation, [program = "", ...args]: string[], flags: ProxyFlags): Promise<number> {
+  const store = lazyStore(() => openStore(flags.store ?? announce(io, defaultStore(io)), flags));
   const recorder: Recorder = createRecorder({
     store: pacedStore(store, () => recorder.counters.pending),
     extensions: [callerGovernance],
-    onError: (error) => warn(error.message),
+    onError: (error) => warn(io, error.message),
   });
   const exit = await runProxy(program, args, {
     ...flags,
     recorder,
     holdInput: floodGate(recorder),
-    onNotice: warn,
-    onSessionEnd: () => closeRecorder(recorder),
+    onNotice: (message) => warn(io, message),
+    onSessionEnd: () => closeRecorder(io, recorder),
   });
-  await exitAs(exit);
+  return exitAs(io, exit);
 }
 
-function announce(directory: string): string {
-  warn(`recording to ${directory}`);
+function announce(io: Invocation, directory: string): string {
+  warn(io, `recording to ${directory}`);
   return directory;
 }

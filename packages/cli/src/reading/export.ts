@@ -1,4 +1,5 @@
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import type { Invocation } from "../io.js";
 import { checkOutputFile, writeOutputFile } from "../output-file.js";
 import { say } from "../say.js";
 import { csvFormat } from "./csv.js";
@@ -13,13 +14,13 @@ interface ExportFlags extends TrailFlags, VerdictFlags, FilterFlags {
 }
 
 /** Prints a trail as JSON Lines or CSV. */
-export async function exportTrail(sources: string[], flags: ExportFlags): Promise<void> {
+export async function exportTrail(io: Invocation, sources: string[], flags: ExportFlags): Promise<number> {
   const { format, manifestOut } = flags;
   const filter = new RecordFilter(flags);
   if (manifestOut !== undefined)
-    await checkOutputFile("--manifest-out", manifestOut, [...sources, flags.manifest], "a manifest");
+    await checkOutputFile(io, "--manifest-out", manifestOut, [...sources, flags.manifest], "a manifest");
 
-  const report = await printRecords(sources, flags, {
+  const { status, report } = await printRecords(io, sources, flags, {
     filter,
     async start({ extensions, manifest }) {
       if (manifestOut !== undefined) {
@@ -27,13 +28,14 @@ export async function exportTrail(sources: string[], flags: ExportFlags): Promis
           throw new Error(`There is no manifest to write to ${manifestOut}: the trail has none.`);
         await writeOutputFile(manifestOut, manifest.text);
       }
-      return format === "csv" ? csvFormat(extensions) : jsonlFormat(process.stdout.isTTY === true);
+      return format === "csv" ? csvFormat(extensions) : jsonlFormat(io.stdout.isTTY === true);
     },
   });
-  if (report === undefined || format !== "jsonl") return;
+  if (report === undefined || format !== "jsonl") return status;
   if (filter.active)
-    say("A filtered export is not a chain, and in general will not verify. To prove one record, use `prove`.");
+    say(io, "A filtered export is not a chain, and in general will not verify. To prove one record, use `prove`.");
   else if (report.algorithm !== "sha-256" && manifestOut === undefined && flags.manifest === undefined) {
-    say(`The trail is hashed with ${report.algorithm}, so the export needs its manifest: add --manifest-out FILE.`);
+    say(io, `The trail is hashed with ${report.algorithm}, so the export needs its manifest: add --manifest-out FILE.`);
   }
+  return status;
 }

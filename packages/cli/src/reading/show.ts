@@ -1,6 +1,7 @@
 import type { Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import type { Invocation } from "../io.js";
 import { type FilterFlags, RecordFilter } from "./filter.js";
 import { printRecords } from "./print-records.js";
 import { tableFormat } from "./table.js";
@@ -12,12 +13,13 @@ interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
 }
 
 /** Prints a trail as a table. */
-export async function show(sources: string[], flags: ShowFlags): Promise<void> {
+export async function show(io: Invocation, sources: string[], flags: ShowFlags): Promise<number> {
   const { field = [], wide = false } = flags;
-  await printRecords(sources, flags, {
+  const { status } = await printRecords(io, sources, flags, {
     filter: new RecordFilter(flags),
     start: ({ extensions }) => tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide }),
   });
+  return status;
 }
 
 /** `type.name`, or a name that exactly one known extension has. */

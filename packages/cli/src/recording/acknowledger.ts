@@ -1,4 +1,5 @@
 import type { Receipt } from "@audit-record/recorder";
+import type { Invocation } from "../io.js";
 import { print } from "../output.js";
 
 // Well inside the recorder's own limits, so that it never drops an event.
@@ -14,6 +15,7 @@ export interface Accepted {
 
 /** Prints ids in the input's order as their records become durable, and holds the input back while too many wait. */
 export class Acknowledger {
+  readonly #io: Invocation;
   readonly #timeoutMs: number;
   readonly #onStall: () => void;
   readonly #groups: { done: Promise<void>; events: number; bytes: number }[] = [];
@@ -26,8 +28,9 @@ export class Acknowledger {
   outputError: unknown;
 
   /** `onStall` is called when the oldest event has waited `timeoutMs`. It must close the recorder. */
-  constructor(timeoutMs: number, onStall: () => void) {
+  constructor(io: Invocation, timeoutMs: number, onStall: () => void) {
     this.#timeoutMs = Math.min(timeoutMs, 2 ** 31 - 1);
+    this.#io = io;
     this.#onStall = onStall;
   }
 
@@ -63,7 +66,7 @@ export class Acknowledger {
       if (allDurable || (await receipt.durable())) ids += `${receipt.eventId}\n`;
       else this.firstUnrecorded ??= number;
     }
-    await print(ids).catch((error) => {
+    await print(this.#io, ids).catch((error) => {
       this.outputError ??= error;
     });
   }

@@ -1,14 +1,17 @@
-import { fstatSync } from "node:fs";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf } from "@audit-record/core/internal";
 import { createRecorder, type Recorder, type RecorderEvent } from "@audit-record/recorder";
 import { openAndMend } from "@audit-record/recorder/internal";
 import { EXIT } from "../exit.js";
 import { loadExtensions } from "../extensions.js";
+import type { Invocation } from "../io.js";
+import { statOfStdin } from "../output-file.js";
 import { warn } from "../say.js";
 import { openStore, type StoreFlags } from "../stores.js";
 import { type Accepted, Acknowledger } from "./acknowledger.js";
 import { type InputLine, readEvents } from "./read-events.js";
+
+const STOP_SIGNALS = ["SIGINT", "SIGTERM"];
 
 export interface RecordFlags extends StoreFlags {
   registry?: string[];
@@ -16,17 +19,16 @@ export interface RecordFlags extends StoreFlags {
 }
 
 /** The `record` command. It drops nothing: while the store is behind, the input waits. */
-export async function record(location: string, flags: RecordFlags): Promise<void> {
-  // Node.js would read a directory as empty. Without `bigint`, the status of a pipe lands in a buffer that its module
-  // loader shares, and the loader stops following symbolic links, such as pnpm's to a store's driver.
-  if (fstatSync(0, { bigint: true }).isDirectory()) {
+export async function record(io: Invocation, location: string, flags: RecordFlags): Promise<number> {
+  // Node.js would read a directory as empty.
+  if (statOfStdin(io)?.isDirectory()) {
     throw new AuditRecordError("unreadable-input", "Standard input is a directory.");
   }
   const store = await openStore(location, flags);
   const extensions = await loadExtensions(flags.registry);
   // A bad line is named by its number instead, and what the closing loses is told below.
   const onError = ({ code, message }: AuditRecordError): void => {
-    if (code !== "invalid-event" && code !== "events-lost") warn(message);
+    if (code !== "invalid-event" && code !== "events-lost") warn(io, message);
   };
   await openAndMend(store, onError);
   const recorder = createRecorder({ store, extensions, onError });
@@ -34,28 +36,30 @@ export async function record(location: string, flags: RecordFlags): Promise<void
   let stoppedBy: string | undefined;
   const stop = (reason: string): void => {
     stoppedBy ??= reason;
-    process.stdin.destroy();
+    io.stdin.destroy();
   };
   const timeoutMs = flags.timeout * 1000;
   const stalled = `The store took nothing for ${flags.timeout} s.`;
-  const acknowledger = new Acknowledger(timeoutMs, () => {
+  const acknowledger = new Acknowledger(io, timeoutMs, () => {
     stop(stalled);
     void recorder.close({ timeoutMs: 0 });
   });
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => stop(`Stopped by ${signal}.`));
+  const onSignal = (signal: string): void => stop(`Stopped by ${signal}.`);
+  for (const signal of STOP_SIGNALS) process.once(signal, onSignal);
 
   let nextLine = 1;
   try {
-    for await (const lines of readEvents(process.stdin)) {
+    for await (const lines of readEvents(io.stdin)) {
       if (stoppedBy !== undefined) break;
       nextLine = (lines.at(-1)?.number ?? nextLine - 1) + 1;
-      await acknowledger.add(lines.flatMap((line) => submit(recorder, line)));
+      await acknowledger.add(lines.flatMap((line) => submit(io, recorder, line)));
     }
   } catch (error) {
     stop(error instanceof AuditRecordError ? error.message : `Cannot read standard input: ${messageOf(error)}.`);
   }
   await acknowledger.finished();
   if (!(await recorder.close({ timeoutMs }))) stoppedBy ??= stalled;
+  for (const signal of STOP_SIGNALS) process.off(signal, onSignal);
 
   if (stoppedBy !== undefined) {
     const doubt = acknowledger.firstUnrecorded === undefined ? "" : ", unless the store took some without answering";
@@ -63,14 +67,14 @@ export async function record(location: string, flags: RecordFlags): Promise<void
     throw new AuditRecordError("events-lost", message);
   }
   if (acknowledger.outputError !== undefined) throw acknowledger.outputError;
-  process.exitCode = recorder.counters.lost > 0 ? EXIT.fail : EXIT.pass;
+  return recorder.counters.lost > 0 ? EXIT.fail : EXIT.pass;
 }
 
-function submit(recorder: Recorder, line: InputLine): Accepted[] {
+function submit(io: Invocation, recorder: Recorder, line: InputLine): Accepted[] {
   // A line that is no event is given too, so that the trail's audit_gap record counts it.
   const receipt = recorder.record(("event" in line ? line.event : undefined) as RecorderEvent);
   if (receipt.error === undefined) return [{ receipt, number: line.number, size: line.size }];
   const problem = "problem" in line ? line.problem : messageOf(receipt.error.cause ?? receipt.error);
-  warn(`line ${line.number} is not recorded. ${problem}`);
+  warn(io, `line ${line.number} is not recorded. ${problem}`);
   return [];
 }

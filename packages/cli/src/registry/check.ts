@@ -5,8 +5,10 @@ import { allExtensions } from "@audit-record/extensions";
 import { checkRegistry } from "@audit-record/registry";
 import { describeProblem } from "@audit-record/registry/internal";
 import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
+import { print } from "../output.js";
 
-export async function runCheck(directory: string, flags: { json?: boolean }): Promise<void> {
+export async function runCheck(io: Invocation, directory: string, flags: { json?: boolean }): Promise<number> {
   // A directory with every built-in id is a version of the registry itself, where editing an entry is no clash.
   const isWholeRegistry = allExtensions.every(({ type }) => existsSync(join(directory, `${type}.json`)));
   const { ok, extensions, problems } = await checkRegistry(directory, {
@@ -15,11 +17,11 @@ export async function runCheck(directory: string, flags: { json?: boolean }): Pr
   if (extensions.length + problems.length === 0) throw new Error(`${directory} holds no *.json entries to check.`);
 
   const valid = extensions.map(({ type }) => type);
-  if (flags.json) console.log(printable(JSON.stringify({ ok, valid, problems })));
-  else if (ok) console.log(`PASS  Valid: ${valid.join(", ")}.`);
+  if (flags.json) await print(io, `${printable(JSON.stringify({ ok, valid, problems }))}\n`);
+  else if (ok) await print(io, `PASS  Valid: ${valid.join(", ")}.\n`);
   else {
     const summary = `FAIL  ${problems.length} ${problems.length === 1 ? "problem" : "problems"}.`;
-    console.log([...problems.map(describeProblem), summary].join("\n"));
+    await print(io, `${[...problems.map(describeProblem), summary].join("\n")}\n`);
   }
-  process.exitCode = ok ? EXIT.pass : EXIT.fail;
+  return ok ? EXIT.pass : EXIT.fail;
 }

@@ -1,13 +1,20 @@
 import { printable } from "@audit-record/core/internal";
 import { diffRegistries, type RegistryChange } from "@audit-record/registry";
 import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
+import { print } from "../output.js";
 
-export async function runDiff(oldDirectory: string, newDirectory: string, flags: { json?: boolean }): Promise<void> {
+export async function runDiff(
+  io: Invocation,
+  oldDirectory: string,
+  newDirectory: string,
+  flags: { json?: boolean },
+): Promise<number> {
   const changes = await diffRegistries(oldDirectory, newDirectory);
   const ok = !changes.some(({ breaking }) => breaking);
   const lines = flags.json ? [JSON.stringify({ ok, changes })] : [...changes.map(describeChange), verdict(ok, changes)];
-  console.log(lines.map(printable).join("\n"));
-  process.exitCode = ok ? EXIT.pass : EXIT.fail;
+  await print(io, `${lines.map(printable).join("\n")}\n`);
+  return ok ? EXIT.pass : EXIT.fail;
 }
 
 function describeChange({ breaking, type, pointer, message }: RegistryChange): string {

@@ -4,8 +4,11 @@ import { dirname, join, relative } from "node:path";
 import { printable } from "@audit-record/core/internal";
 import { allExtensions } from "@audit-record/extensions";
 import { startingEntry } from "@audit-record/registry/internal";
+import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
+import { print } from "../output.js";
 
-export async function runNew(type: string, flags: { dir?: string }): Promise<void> {
+export async function runNew(io: Invocation, type: string, flags: { dir?: string }): Promise<number> {
   const entry = startingEntry(type);
   const checkout = flags.dir === undefined ? findCheckout(process.cwd()) : undefined;
   const directory = flags.dir ?? relative(".", join(checkout ?? ".", "registry", "extensions"));
@@ -18,7 +21,8 @@ export async function runNew(type: string, flags: { dir?: string }): Promise<voi
   await mkdir(dirname(file), { recursive: true });
   await writeFile(file, `${JSON.stringify(entry, null, 2)}\n`, { flag: "wx" });
   const next = checkout === undefined ? `audit-record registry check ${dirname(file)}` : "npm run generate";
-  console.log(printable(`Wrote ${file}. Edit it, then run: ${next}`));
+  await print(io, `${printable(`Wrote ${file}. Edit it, then run: ${next}`)}\n`);
+  return EXIT.pass;
 }
 
 /** The root of the audit-record repository that `directory` is in, if it is in one. */

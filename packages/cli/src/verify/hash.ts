@@ -3,15 +3,22 @@ import { AuditRecordError, type Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
 import { findManifest, readBatches, resolveSources, unpack } from "@audit-record/trail/internal";
 import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
+import { sourceAt } from "../read-trail.js";
 import { formatFinding } from "./words.js";
 
-export async function runHash(source: string, flags: { canonical?: boolean; manifest?: string }): Promise<void> {
-  const { inputs, manifests } = await resolveSources([source]);
+export async function runHash(
+  io: Invocation,
+  source: string,
+  flags: { canonical?: boolean; manifest?: string },
+): Promise<number> {
+  const { inputs, manifests } = await resolveSources([sourceAt(io, source)]);
   const algorithm = await algorithmOf(flags.manifest === undefined ? manifests : [flags.manifest]);
+  let status: number = EXIT.pass;
   const fail = (found: Finding): void => {
-    process.stderr.write(formatFinding(found));
-    process.exitCode = EXIT.fail;
+    io.stderr.write(formatFinding(found));
+    status = EXIT.fail;
   };
 
   let record = 0;
@@ -30,10 +37,11 @@ export async function runHash(source: string, flags: { canonical?: boolean; mani
           fail({ ...found, file: input.name, line, record: isRecord ? ++record : undefined }),
       });
       // A pipe gets the exact bytes.
-      if (!(await print(process.stdout.isTTY ? printableJson(output) : output))) return;
+      if (!(await print(io, io.stdout.isTTY ? printableJson(output) : output))) return status;
     }
   }
   if (record === 0) fail({ ...finding("empty-trail", "There are no records to hash."), file: source });
+  return status;
 }
 
 async function algorithmOf(manifestFiles: string[]): Promise<Algorithm | undefined> {

@@ -1,22 +1,23 @@
 import type { Progress } from "@audit-record/trail";
+import type { Invocation } from "../io.js";
 import { count } from "./words.js";
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";
 
 /** A line of progress on standard error, if that is a terminal. */
-export function showProgress(): { update(progress: Progress): void; clear(): void } | undefined {
-  if (!process.stderr.isTTY) return undefined;
+export function showProgress(io: Invocation): { update(progress: Progress): void; clear(): void } | undefined {
+  if (!io.stderr.isTTY) return undefined;
   let drawnAt: number | undefined;
   return {
     update({ records, bytes, totalBytes }: Progress): void {
       if (drawnAt !== undefined && performance.now() - drawnAt < REDRAW_MS) return;
       drawnAt = performance.now();
       const share = totalBytes === undefined ? "" : ` (${Math.floor((100 * bytes) / totalBytes)}%)`;
-      process.stderr.write(`${CLEAR_LINE}Verifying: ${count(records, "record")}${share}`);
+      io.stderr.write(`${CLEAR_LINE}Verifying: ${count(records, "record")}${share}`);
     },
     clear(): void {
-      if (drawnAt !== undefined) process.stderr.write(CLEAR_LINE);
+      if (drawnAt !== undefined) io.stderr.write(CLEAR_LINE);
     },
   };
 }

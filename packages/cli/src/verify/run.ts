@@ -1,5 +1,6 @@
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
+import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
 import { readTrail } from "../read-trail.js";
 import { formatReport } from "./text-report.js";
@@ -11,19 +12,19 @@ export interface VerifyFlags extends TrailFlags, VerdictFlags {
   html?: string;
 }
 
-export async function runVerify(sources: string[], flags: VerifyFlags): Promise<void> {
+export async function runVerify(io: Invocation, sources: string[], flags: VerifyFlags): Promise<number> {
   // Both are loaded only when asked for, to keep a plain run's start-up short.
   const anchors =
     flags.checkpoint === undefined && flags.key === undefined
       ? undefined
-      : await (await import("../checkpoint/anchors.js")).readAnchors(sources, flags);
+      : await (await import("../checkpoint/anchors.js")).readAnchors(io, sources, flags);
   const page =
     flags.html === undefined
       ? undefined
-      : await (await import("../html/report-file.js")).startReportFile(flags.html, sources, flags);
+      : await (await import("../html/report-file.js")).startReportFile(io, flags.html, sources, flags);
 
-  const report = await readTrail(sources, flags, { anchors, onRecord: page?.onRecord, progress: true });
-  process.exitCode = report.ok ? EXIT.pass : EXIT.fail;
-  await print(flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatReport(report, flags));
+  const report = await readTrail(io, sources, flags, { anchors, onRecord: page?.onRecord, progress: true });
+  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatReport(report, flags));
   await page?.write(report);
+  return report.ok ? EXIT.pass : EXIT.fail;
 }
