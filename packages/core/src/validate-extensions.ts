@@ -16,7 +16,7 @@ export function validateExtensions(stored: JsonObject, normalized: JsonObject, r
     const data = stored.extensions[type];
     const path = ["extensions", type];
     if (own === undefined) {
-      const message = `The extension ${quote(type)} is not registered. Give its entry with --registry, or check only the hashes and links with --integrity-only.`;
+      const message = `The extension ${quote(type)} is not among those that this check knows. Install its package and pass it in \`extensions\`, or check only the hashes and links with \`integrityOnly\`.`;
       findings.push(finding("unregistered-extension", message, path));
     } else if (!isObject(data)) {
       findings.push(finding("invalid-extension", `${type} must be an object, but is ${quote(data)}.`, path));
