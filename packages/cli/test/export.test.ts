@@ -8,14 +8,14 @@ import { edited, jsonl, makeRecords, manifestFor, purpose, workspace } from "./s
 const RECORDS = makeRecords(4, (position) => ({ extensions: purpose(`say "café", ${position}`) }));
 const LINES = RECORDS.map((record) => JSON.stringify(record));
 
-function exported(trail, ...args) {
+async function exported(trail, ...args) {
   const space = workspace();
   space.write("trail", trail);
-  return { ...space, ...space.run("export", "trail", ...args) };
+  return { ...space, ...(await space.run("export", "trail", ...args)) };
 }
 
 describe("as JSON Lines", () => {
-  test("joins files of any form in the order of their links, and keeps unprotected fields", () => {
+  test("joins files of any form in the order of their links, and keeps unprotected fields", async () => {
     const { write, run } = workspace();
     const records = RECORDS.with(0, { ...RECORDS[0], note: "kept" });
     write("b.gz", gzipSync(jsonl(records.slice(0, 2))));
@@ -23,7 +23,7 @@ describe("as JSON Lines", () => {
       "a.json",
       Buffer.from(`\ufeff${JSON.stringify(records.slice(2), null, "\t").replaceAll("\n", "\r\n")}`, "utf16le"),
     );
-    const { status, stdout, stderr } = run("export", "a.json", "b.gz");
+    const { status, stdout, stderr } = await run("export", "a.json", "b.gz");
     expect([status, stderr]).toEqual([0, ""]);
     expect(
       stdout
@@ -40,12 +40,12 @@ describe("as JSON Lines", () => {
     ["an unclosed array", `[${LINES.join(",\n")}\n`, "torn-tail"],
     ["a line of noise", `${LINES.toSpliced(2, 0, '{"\u001b[2J').join("\n")}\n`, "malformed"],
     ["bad UTF-8", Buffer.from(`${jsonl(RECORDS).replace(/é/g, "\xc3\xa9")}{"a":"\xff"}\n`, "latin1"), "malformed"],
-  ])("fails on %s, and so does the export", (_, trail, code) => {
-    const { status, stdout, stderr, write, run } = exported(trail);
+  ])("fails on %s, and so does the export", async (_, trail, code) => {
+    const { status, stdout, stderr, write, run } = await exported(trail);
     expect([status, stderr]).toEqual([1, expect.stringContaining(code)]);
     expect(stdout).not.toContain("\u001b");
     write("copy", stdout);
-    expect(JSON.parse(run("verify", "copy", "--json").stdout).counts).toEqual({ [code]: 1 });
+    expect(JSON.parse((await run("verify", "copy", "--json")).stdout).counts).toEqual({ [code]: 1 });
   });
 
   test("gives a pipe the stored text, and a terminal the same JSON with nothing invisible", () => {
@@ -54,23 +54,23 @@ describe("as JSON Lines", () => {
     expect(jsonlFormat(true).add(seen)).toBe('{"a": "\\u202e"}\n');
   });
 
-  test("says that a filtered export is no chain", () => {
-    expect(exported(RECORDS, "--since", "2026-06-01T00:03Z")).toMatchObject({
+  test("says that a filtered export is no chain", async () => {
+    expect(await exported(RECORDS, "--since", "2026-06-01T00:03Z")).toMatchObject({
       status: 0,
       stdout: jsonl(RECORDS.slice(2)),
       stderr: expect.stringContaining("not a chain"),
     });
   });
 
-  test("--manifest-out copies the manifest, and refuses where there is none", () => {
-    const { status, stdout, write, run, path } = exported(
+  test("--manifest-out copies the manifest, and refuses where there is none", async () => {
+    const { status, stdout, write, run, path } = await exported(
       makeRecords(2, undefined, "sha512"),
       "--manifest-out",
       "copy",
     );
     expect([status, stdout]).toEqual([2, ""]);
     write("manifest", manifestFor("sha-512"));
-    expect(run("export", "trail", "--manifest", "manifest", "--manifest-out", "copy").status).toBe(0);
+    expect((await run("export", "trail", "--manifest", "manifest", "--manifest-out", "copy")).status).toBe(0);
     expect(readFileSync(path("copy"), "utf8")).toBe(manifestFor("sha-512"));
   });
 });
@@ -90,10 +90,10 @@ describe("as CSV", () => {
     return rows.map((row) => Object.fromEntries(row.map((cell, column) => [header[column], cell])));
   }
 
-  test("has a byte order mark, a column for each field, and the rest of the protected data as JSON", () => {
+  test("has a byte order mark, a column for each field, and the rest of the protected data as JSON", async () => {
     const extensions = { "caller-governance": { purpose_declared: 'say "café", twice', flagged: true, later: "x" } };
     const records = makeRecords(2, () => ({ principal_id: "=1+1", extensions }));
-    const { status, stdout } = exported(records, "--format", "csv");
+    const { status, stdout } = await exported(records, "--format", "csv");
     expect([status, stdout[0]]).toEqual([0, "\ufeff"]);
     expect(parse(stdout)[1]).toMatchObject({
       record: "2",
@@ -109,8 +109,8 @@ describe("as CSV", () => {
     });
   });
 
-  test("fails on a broken trail, and has its header even with no rows", () => {
-    const { status, stdout } = exported(edited(RECORDS, 2), "--format", "csv", "--outcome", "error");
+  test("fails on a broken trail, and has its header even with no rows", async () => {
+    const { status, stdout } = await exported(edited(RECORDS, 2), "--format", "csv", "--outcome", "error");
     expect([status, stdout]).toEqual([1, expect.stringMatching(/^\ufeffrecord,event_id,.*,event_hash\r\n$/)]);
   });
 

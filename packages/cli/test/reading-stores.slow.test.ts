@@ -3,7 +3,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PASSWORD, skipWithoutPostgres, startPostgres } from "../../../scripts/postgres-server.js";
 import { withLock } from "../../recorder/src/directory/lock.js";
-import { runCli, startCli } from "./run-cli.js";
+import { runMain, startCli } from "./run-cli.js";
 import { jsonl, purpose, workspace } from "./support/sample-trail.js";
 
 const EVENT = {
@@ -19,13 +19,13 @@ describe("a directory store", () => {
 
   test("says how much it leaves out while the lock is held", async () => {
     const { path, run } = workspace();
-    runCli(["record", path("store")], { input: jsonl([EVENT]) });
+    await runMain(["record", path("store")], { input: jsonl([EVENT]) });
     appendFileSync(path("store/000000000001.jsonl"), "planted\n");
     const held = await withLock(path("store"), { shared: false, timeoutMs: 60_000 }, async () =>
       run("verify", "store"),
     );
     expect(held).toMatchObject({ status: 0, stderr: expect.stringContaining("last 8 bytes of store were left out") });
-    expect(run("verify", "store")).toMatchObject({ status: 1, stderr: "" });
+    expect(await run("verify", "store")).toMatchObject({ status: 1, stderr: "" });
   });
 });
 
@@ -38,7 +38,7 @@ describe.skipIf(skipWithoutPostgres())("a PostgreSQL store", () => {
 
   storeTests(async ({ run }) => {
     const store = [await server.createDatabase(), "--chain", "billing"];
-    expect(run("init", ...store).status).toBe(0);
+    expect((await run("init", ...store)).status).toBe(0);
     return { store, recording: [] };
   });
 });
@@ -48,11 +48,11 @@ function storeTests(create) {
     const space = workspace();
     const { run, write, path, keygen } = space;
     const { store, recording } = await create(space);
-    const ids = runCli(["record", ...store, ...recording], { input: jsonl(Array(30).fill(EVENT)) })
-      .stdout.trim()
+    const ids = (await runMain(["record", ...store, ...recording], { input: jsonl(Array(30).fill(EVENT)) })).stdout
+      .trim()
       .split("\n");
 
-    const { status, stdout } = run("export", ...store, "--manifest-out", "manifest");
+    const { status, stdout } = await run("export", ...store, "--manifest-out", "manifest");
     expect(status).toBe(0);
     expect(
       stdout
@@ -62,25 +62,25 @@ function storeTests(create) {
     ).toEqual(ids);
     write("export", stdout);
 
-    const key = keygen();
-    run("checkpoint", ...store, "--signing-key", "key", "--first", "--out", "latest");
+    const key = await keygen();
+    await run("checkpoint", ...store, "--signing-key", "key", "--first", "--out", "latest");
     const held = ["--checkpoint", "latest", "--key", key, "--json"];
-    const ofStore = JSON.parse(run("verify", ...store, ...held, "--html", "page").stdout);
+    const ofStore = JSON.parse((await run("verify", ...store, ...held, "--html", "page")).stdout);
     expect(ofStore).toMatchObject({ ok: true, anchored: 30, manifest: { chain_algorithm: "sha-256" } });
-    expect(JSON.parse(run("verify", "export", "--manifest", "manifest", ...held).stdout)).toEqual({
+    expect(JSON.parse((await run("verify", "export", "--manifest", "manifest", ...held)).stdout)).toEqual({
       ...ofStore,
       files: ["export"],
     });
     expect(readFileSync(path("page"), "utf8")).not.toContain(PASSWORD);
 
-    run("prove", ...store, "--event", ids[17], "--checkpoint", "latest", "--out", "proof");
-    expect(JSON.parse(run("verify-proof", "proof", "--key", key).stdout).event_id).toBe(ids[17]);
+    await run("prove", ...store, "--event", ids[17], "--checkpoint", "latest", "--out", "proof");
+    expect(JSON.parse((await run("verify-proof", "proof", "--key", key)).stdout).event_id).toBe(ids[17]);
   });
 
   test("is signed while it is written, and every checkpoint holds afterwards", async () => {
     const space = workspace();
     const { store, recording } = await create(space);
-    const key = space.keygen();
+    const key = await space.keygen();
     const start = (...args) => startCli(args, { cwd: space.cwd, stdio: ["pipe", "pipe", "ignore"] });
     const writer = start("record", ...store, ...recording);
     const feeding = setInterval(() => writer.stdin.write(jsonl([EVENT])), 5);
@@ -97,7 +97,7 @@ function storeTests(create) {
       await once(writer, "exit");
     }
     const checkpoints = [1, 2, 3].flatMap((round) => ["--checkpoint", `c${round}`]);
-    const report = JSON.parse(space.run("verify", ...store, ...checkpoints, "--key", key, "--json").stdout);
+    const report = JSON.parse((await space.run("verify", ...store, ...checkpoints, "--key", key, "--json")).stdout);
     expect(report.ok).toBe(true);
     expect(report.anchored).toBeGreaterThan(0);
   });

@@ -3,45 +3,45 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { sealRecord } from "@audit-record/chain";
 import { expect, it } from "vitest";
-import { runCli, scratchDirectory } from "./run-cli.js";
+import { runMain, scratchDirectory } from "./run-cli.js";
 
 const REGISTRY = fileURLToPath(new URL("../../../registry/extensions", import.meta.url));
 const FILE = join("entries", "test-meter.json");
 
 /** A directory with one starting entry, and ways to work in it. */
-function author() {
+async function author() {
   const cwd = scratchDirectory();
-  const run = (...args) => runCli(args, { cwd });
-  expect(run("registry", "new", "test-meter", "--dir", "entries").status).toBe(0);
+  const run = (...args) => runMain(args, { cwd });
+  expect((await run("registry", "new", "test-meter", "--dir", "entries")).status).toBe(0);
   const entry = JSON.parse(readFileSync(join(cwd, FILE), "utf8"));
   return { cwd, run, entry, save: () => writeFileSync(join(cwd, FILE), JSON.stringify(entry)) };
 }
 
-it("starts an entry that passes the check, and never overwrites one", () => {
-  const { cwd, run, entry, save } = author();
+it("starts an entry that passes the check, and never overwrites one", async () => {
+  const { cwd, run, entry, save } = await author();
   entry.title = "Edited";
   save();
-  expect(run("registry", "check", "entries")).toMatchObject({ status: 0, stdout: "PASS  Valid: test-meter.\n" });
-  expect(run("registry", "new", "test-meter", "--dir", "entries")).toMatchObject({
+  expect(await run("registry", "check", "entries")).toMatchObject({ status: 0, stdout: "PASS  Valid: test-meter.\n" });
+  expect(await run("registry", "new", "test-meter", "--dir", "entries")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("exists"),
   });
   expect(readFileSync(join(cwd, FILE), "utf8")).toContain("Edited");
 });
 
-it.each(["../escape", "Upper", "caller-governance"])("starts no entry named %s", (type) => {
+it.each(["../escape", "Upper", "caller-governance"])("starts no entry named %s", async (type) => {
   const cwd = scratchDirectory();
-  const { status, stderr } = runCli(["registry", "new", type], { cwd });
+  const { status, stderr } = await runMain(["registry", "new", type], { cwd });
   expect([status, readdirSync(cwd)]).toEqual([2, []]);
   expect(stderr).toContain(type);
 });
 
-it("gives a problem's file, pointer and fix, with no control character from the entry", () => {
-  const { run, entry, save } = author();
+it("gives a problem's file, pointer and fix, with no control character from the entry", async () => {
+  const { run, entry, save } = await author();
   entry.properties.reason.type = "number";
   entry["\u001b[2J\u202e"] = true;
   save();
-  const [text, json] = [run("registry", "check", "entries"), run("registry", "check", "entries", "--json")];
+  const [text, json] = [await run("registry", "check", "entries"), await run("registry", "check", "entries", "--json")];
   expect([text.status, json.status]).toEqual([1, 1]);
   expect(text.stdout).toContain(`${FILE} at /properties/reason/type: A field must be a string or a boolean`);
   expect(text.stdout).toContain("Write a number as a string");
@@ -50,37 +50,37 @@ it("gives a problem's file, pointer and fix, with no control character from the 
   expect(JSON.parse(json.stdout)).toMatchObject({ ok: false, problems: pointers.map((pointer) => ({ pointer })) });
 });
 
-it("passes the registry itself, but not another entry under one of its ids", () => {
-  expect(runCli(["registry", "check", REGISTRY]).status).toBe(0);
-  const { cwd, run, entry } = author();
+it("passes the registry itself, but not another entry under one of its ids", async () => {
+  expect((await runMain(["registry", "check", REGISTRY])).status).toBe(0);
+  const { cwd, run, entry } = await author();
   entry["x-registration"].type = "caller-governance";
   writeFileSync(join(cwd, "entries", "caller-governance.json"), JSON.stringify(entry));
-  const { status, stdout } = run("registry", "check", "entries");
+  const { status, stdout } = await run("registry", "check", "entries");
   expect([status, stdout]).toEqual([1, expect.stringContaining("is taken")]);
 });
 
-it("gives no pass to a directory that is empty or absent", () => {
+it("gives no pass to a directory that is empty or absent", async () => {
   const empty = scratchDirectory();
   for (const args of [
     ["check", empty],
     ["check", join(empty, "absent")],
     ["diff", join(empty, "absent"), REGISTRY],
   ]) {
-    const { status, stderr } = runCli(["registry", ...args]);
+    const { status, stderr } = await runMain(["registry", ...args]);
     expect([status, stderr]).toEqual([2, expect.stringContaining(args[1])]);
   }
 });
 
-it("fails a diff on a break, and lists what is harmless", () => {
-  const { cwd, run, entry, save } = author();
+it("fails a diff on a break, and lists what is harmless", async () => {
+  const { cwd, run, entry, save } = await author();
   cpSync(join(cwd, "entries"), join(cwd, "old"), { recursive: true });
   entry.properties.more = { type: "boolean", description: "More." };
   save();
-  const harmless = run("registry", "diff", "old", "entries");
+  const harmless = await run("registry", "diff", "old", "entries");
   expect([harmless.status, harmless.stdout]).toEqual([0, expect.stringMatching(/^harmless .*"more".*\nPASS/)]);
   entry.required.push("reason");
   save();
-  const breaking = run("registry", "diff", "old", "entries", "--json");
+  const breaking = await run("registry", "diff", "old", "entries", "--json");
   expect(breaking.status).toBe(1);
   expect(JSON.parse(breaking.stdout)).toMatchObject({
     ok: false,
@@ -88,8 +88,8 @@ it("fails a diff on a break, and lists what is harmless", () => {
   });
 });
 
-it("verifies with an entry only if it passes the check", () => {
-  const { cwd, run, entry, save } = author();
+it("verifies with an entry only if it passes the check", async () => {
+  const { cwd, run, entry, save } = await author();
   const event = { principal_id: "p", event_type: "tool_call", tool_name: "t", outcome: "allowed" };
   const place = { event_id: "e1", occurred_at: "2026-01-01T00:00:00.000Z", previous_hash: null };
   const record = sealRecord(
@@ -97,10 +97,10 @@ it("verifies with an entry only if it passes the check", () => {
     { extensions: [{ type: "test-meter", entry }] },
   );
   writeFileSync(join(cwd, "trail.jsonl"), `${JSON.stringify(record)}\n`);
-  expect(run("verify", "trail.jsonl").status).toBe(1);
-  expect(run("verify", "trail.jsonl", "--registry", "entries").status).toBe(0);
+  expect((await run("verify", "trail.jsonl")).status).toBe(1);
+  expect((await run("verify", "trail.jsonl", "--registry", "entries")).status).toBe(0);
   entry.properties.reason.pattern = "^(a+)+$";
   save();
-  const { status, stderr } = run("verify", "trail.jsonl", "--registry", "entries");
+  const { status, stderr } = await run("verify", "trail.jsonl", "--registry", "entries");
   expect([status, stderr]).toEqual([2, expect.stringContaining(`${FILE} at /properties/reason/pattern`)]);
 });

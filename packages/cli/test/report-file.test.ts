@@ -4,15 +4,15 @@ import { edited, jsonl, makeRecords, manifestFor, workspace } from "./support/sa
 
 const RECORDS = makeRecords(3);
 
-test("--html changes neither the output nor the exit status, and overwrites no trail or key", () => {
+test("--html changes neither the output nor the exit status, and overwrites no trail or key", async () => {
   const { write, run, path, keygen } = workspace();
   write("trail", edited(RECORDS, 2));
-  expect(run("verify", "trail", "--json", "--html", "page")).toEqual(run("verify", "trail", "--json"));
+  expect(await run("verify", "trail", "--json", "--html", "page")).toEqual(await run("verify", "trail", "--json"));
   expect(readFileSync(path("page"), "utf8")).toContain("first break is at record 2");
   write("other", RECORDS);
-  keygen();
+  await keygen();
   for (const file of ["trail", "other", "key", "absent/page", "."]) {
-    expect(run("verify", "trail", "--html", file)).toEqual({
+    expect(await run("verify", "trail", "--html", file)).toEqual({
       status: 2,
       stdout: "",
       stderr: expect.stringContaining(file),
@@ -21,14 +21,14 @@ test("--html changes neither the output nor the exit status, and overwrites no t
   expect(readFileSync(path("other"), "utf8")).toBe(jsonl(RECORDS));
 });
 
-test("an output may replace an earlier one of its kind, but no other evidence", () => {
+test("an output may replace an earlier one of its kind, but no other evidence", async () => {
   const { write, run, path, keygen } = workspace();
   write("trail", RECORDS);
-  write("public", `${keygen()}\n`);
+  write("public", `${await keygen()}\n`);
   write("manifest", manifestFor("sha-256"));
-  run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
+  await run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
   const prove = ["prove", "trail", "--event", "e1", "--checkpoint", "note", "--out"];
-  for (const _ of ["new", "again"]) expect(run(...prove, "proof").status).toBe(0);
+  for (const _ of ["new", "again"]) expect((await run(...prove, "proof")).status).toBe(0);
   write("older-note", readFileSync(path("note")));
   for (const [command, file, kind] of [
     [["verify", "trail", "--html"], "note", "a checkpoint"],
@@ -38,35 +38,37 @@ test("an output may replace an earlier one of its kind, but no other evidence", 
     [prove, "older-note", "a checkpoint"],
   ]) {
     const before = readFileSync(path(file), "utf8");
-    expect(run(...command, file)).toMatchObject({ status: 2, stderr: expect.stringContaining(kind) });
+    expect(await run(...command, file)).toMatchObject({ status: 2, stderr: expect.stringContaining(kind) });
     expect(readFileSync(path(file), "utf8")).toBe(before);
   }
 });
 
-test("a trail is not called whole when a head could not show that part of it is gone", () => {
+test("a trail is not called whole when a head could not show that part of it is gone", async () => {
   const { write, run, path, keygen } = workspace();
   const last = makeRecords(2, (position) => ({ event_id: `f${position}` }));
   const head = ["--head", last[1].event_hash];
-  const check = (records, ...flags) => {
+  const check = async (records, ...flags) => {
     write("trail", records);
-    const { stdout } = run("verify", "trail", "--html", "page", ...flags);
+    const { stdout } = await run("verify", "trail", "--html", "page", ...flags);
     expect(stdout).toContain("Anchored  all");
     return { stdout, page: readFileSync(path("page"), "utf8") };
   };
-  const key = keygen();
+  const key = await keygen();
   write("trail", RECORDS);
-  run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
+  await run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
   const signed = ["--checkpoint", "note", "--key", key];
 
   // Any number of segments may have stood before the head's own.
   for (const { stdout, page } of [
-    check(last, "--allow-segments", ...head),
-    check([...RECORDS, ...last], "--allow-segments", ...head, ...signed),
+    await check(last, "--allow-segments", ...head),
+    await check([...RECORDS, ...last], "--allow-segments", ...head, ...signed),
   ]) {
     expect(stdout).toContain("segments together");
     expect(page).toContain("may not be the whole trail");
     expect(page).toContain("That no whole segment was removed");
   }
-  expect(check(last.slice(1), "--after", last[0].event_hash, ...head).page).toContain("may not be the whole trail");
-  expect(check(RECORDS, "--allow-segments", ...signed).page).toContain("Passed: the trail is intact</h2>");
+  expect((await check(last.slice(1), "--after", last[0].event_hash, ...head)).page).toContain(
+    "may not be the whole trail",
+  );
+  expect((await check(RECORDS, "--allow-segments", ...signed)).page).toContain("Passed: the trail is intact</h2>");
 });

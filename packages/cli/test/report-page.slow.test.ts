@@ -19,7 +19,7 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
 
   /** Opens the report with its security policy off, so that only the page's own escaping is tested. */
   async function open(space, ...args) {
-    const { status } = space.run("verify", ...args, "--html", "report.html");
+    const { status } = await space.run("verify", ...args, "--html", "report.html");
     const page = await browser.newPage({ bypassCSP: true, offline: true });
     onTestFinished(() => page.close());
     const url = pathToFileURL(space.path("report.html")).href;
@@ -45,10 +45,10 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
 
   test("a passing report has the verdict, chain, activity, counts, manifest and a command that works", async () => {
     const space = workspace();
-    const key = space.keygen();
+    const key = await space.keygen();
     space.write("manifest", manifestFor("sha-256"));
     space.write("it's a trail", RECORDS.slice(0, 6));
-    space.run("checkpoint", "it's a trail", "--signing-key", "key", "--first", "--out", "six");
+    await space.run("checkpoint", "it's a trail", "--signing-key", "key", "--first", "--out", "six");
     space.write("it's a trail", RECORDS);
     const { status, text, texts, blocks } = await open(
       space,
@@ -156,7 +156,7 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
         3,
       ),
     );
-    run("verify", "trail", "--html", "report.html");
+    await run("verify", "trail", "--html", "report.html");
     const page = await browser.newPage({ offline: true, viewport: { width: 380, height: 700 } });
     onTestFinished(() => page.close());
     await page.goto(pathToFileURL(path("report.html")).href);

@@ -21,8 +21,8 @@ function show(trail, ...args) {
   return run("show", "trail", ...args);
 }
 
-test("columns line up, wide characters included", () => {
-  expect(show(VARIED, "--field", "purpose_declared")).toEqual({
+test("columns line up, wide characters included", async () => {
+  expect(await show(VARIED, "--field", "purpose_declared")).toEqual({
     status: 0,
     stderr: "",
     stdout: `\
@@ -43,14 +43,14 @@ test.each([
   [["--until", "2026-06-01"], "123"],
   [["--since", "2026-06-01T02:02+02:00", "--until", "2026-06-01T23:59:59.999Z"], "23"],
   [["--principal", "ali"], ""],
-])("%j shows the records %j", (filters, expected) => {
-  const { status, stdout } = show(VARIED, ...filters);
+])("%j shows the records %j", async (filters, expected) => {
+  const { status, stdout } = await show(VARIED, ...filters);
   expect([status, stdout.match(/^\d/gm)?.join("") ?? ""]).toEqual([0, expected]);
 });
 
-test("filters and cells use normalised, protected values only", () => {
+test("filters and cells use normalised, protected values only", async () => {
   const trail = VARIED.with(0, { ...VARIED[0], principal_id: " alice ", note: "unprotected" });
-  expect(show(trail, "--principal", "alice").stdout.split("\n")[1]).toMatch(/^1 {2}\S+ {2}alice .* e1$/);
+  expect((await show(trail, "--principal", "alice")).stdout.split("\n")[1]).toMatch(/^1 {2}\S+ {2}alice .* e1$/);
 });
 
 test.each([
@@ -58,8 +58,8 @@ test.each([
   ["--since", "01/02/2026"],
   ["--field", "no_such_field"],
   ["--since", "2026-06-02", "--until", "2026-06-01"],
-])("%s %s is a usage error", (...args) => {
-  expect(show(VARIED, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(args[1]) });
+])("%s %s is a usage error", async (...args) => {
+  expect(await show(VARIED, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(args[1]) });
 });
 
 test("a bound is one real moment, and a finer one admits no record outside it", () => {
@@ -71,25 +71,25 @@ test("a bound is one real moment, and a finer one admits no record outside it", 
   expect(parseBound("2026-05-31 19:00-0500", "--until")).toBe(Date.UTC(2026, 5, 1));
 });
 
-test("a broken trail is shown, marked and failed, even if the filter hides the break", () => {
+test("a broken trail is shown, marked and failed, even if the filter hides the break", async () => {
   const warning = expect.stringMatching(/hash-mismatch.*Do not rely/s);
-  expect(show(edited(VARIED, 2))).toEqual({
+  expect(await show(edited(VARIED, 2))).toEqual({
     status: 1,
     stdout: expect.stringMatching(/^!2 .*edited/m),
     stderr: warning,
   });
-  expect(show(edited(VARIED, 2), "--principal", "alice")).toMatchObject({ status: 1, stderr: warning });
+  expect(await show(edited(VARIED, 2), "--principal", "alice")).toMatchObject({ status: 1, stderr: warning });
 });
 
-test("a long value is cut visibly, unless --wide", () => {
+test("a long value is cut visibly, unless --wide", async () => {
   const trail = makeRecords(1, () => ({ tool_name: "x".repeat(200) }));
-  expect(show(trail).stdout).toContain(` ${"x".repeat(63)}… `);
-  expect(show(trail, "--wide").stdout).toContain("x".repeat(200));
+  expect((await show(trail)).stdout).toContain(` ${"x".repeat(63)}… `);
+  expect((await show(trail, "--wide")).stdout).toContain("x".repeat(200));
 });
 
 test.each([[["show", "--field", "purpose_declared"]], [["export", "--format", "csv"]]])(
   "%j prints no control or direction-changing character raw",
-  (command) => {
+  async (command) => {
     const { write, run } = workspace();
     const texts = [
       "\u202egnp.exe",
@@ -104,7 +104,7 @@ test.each([[["show", "--field", "purpose_declared"]], [["export", "--format", "c
       return { event_id: text, principal_id: text, tool_name: text, extensions: { ...purpose(text), [text]: {} } };
     });
     write("trail", `${jsonl(records)}{"\u001b[2J\n`);
-    const { stdout, stderr } = run(...command, "trail");
+    const { stdout, stderr } = await run(...command, "trail");
     expect(stdout).toContain("\\u202egnp.exe");
     expect((stdout + stderr).replace(/^\ufeff|\r?\n/g, "")).not.toMatch(/[\p{Cc}\p{Cf}\p{Zl}]/u);
   },

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { canonicalOf, chainOf, jsonLines, MANIFEST } from "../../chain/test/support/trail.js";
-import { runCli, scratchDirectory } from "./run-cli.js";
+import { runMain, scratchDirectory } from "./run-cli.js";
 
 const records = chainOf(3);
 const head = records[2].event_hash;
@@ -10,19 +10,19 @@ const head = records[2].event_hash;
 function run(args, files = { "a.jsonl": jsonLines(records) }) {
   const cwd = scratchDirectory();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), content);
-  return runCli(args, { cwd });
+  return runMain(args, { cwd });
 }
 
 describe("verify", () => {
-  test("a pass gives the counts, the head and what is not proven", () => {
-    const { status, stdout, stderr } = run(["verify", "a.jsonl"]);
+  test("a pass gives the counts, the head and what is not proven", async () => {
+    const { status, stdout, stderr } = await run(["verify", "a.jsonl"]);
     expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
     expect(stdout).toMatch(new RegExp(`^PASS.*3 records in 1 segment.*${head}.*cut tail or a full rewrite`, "s"));
   });
 
-  test("--json prints the whole report", () => {
+  test("--json prints the whole report", async () => {
     const edited = records.with(1, { ...records[1], outcome: "denied" });
-    const { status, stdout } = run(["verify", "--json", "a.jsonl"], { "a.jsonl": `\n${jsonLines(edited)}` });
+    const { status, stdout } = await run(["verify", "--json", "a.jsonl"], { "a.jsonl": `\n${jsonLines(edited)}` });
     expect(status).toBe(1);
     expect(JSON.parse(stdout)).toEqual({
       ...{ ok: false, consistent: false, conforming: true, anchored: 0, records: 3, segments: 1, head },
@@ -38,26 +38,26 @@ describe("verify", () => {
     });
   });
 
-  test("a failure names file, line, event, field and the flag that helps", () => {
+  test("a failure names file, line, event, field and the flag that helps", async () => {
     const trail = jsonLines([...chainOf([{}, { outcome: "ok" }]), ...chainOf(1, { prefix: "n" })]);
-    const { status, stdout } = run(["verify", "a.jsonl"], { "a.jsonl": trail });
+    const { status, stdout } = await run(["verify", "a.jsonl"], { "a.jsonl": trail });
     expect(status).toBe(1);
     expect(stdout).toMatch(/a\.jsonl:2.*"e2".*\/outcome.*a\.jsonl:3.*--allow-segments.*FAIL/s);
   });
 
-  test("standard input is read", () => {
-    const { stdout } = runCli(["verify", "-", "--json"], { input: jsonLines(records.toSpliced(1, 1)) });
+  test("standard input is read", async () => {
+    const { stdout } = await runMain(["verify", "-", "--json"], { input: jsonLines(records.toSpliced(1, 1)) });
     expect(JSON.parse(stdout).findings).toMatchObject([{ code: "broken-link", kind: "unknown", line: 2 }]);
   });
 
-  test.each([[[]], [["--json"]]])("a record's text cannot drive the terminal, with %j", (flags) => {
+  test.each([[[]], [["--json"]]])("a record's text cannot drive the terminal, with %j", async (flags) => {
     const hostile = "\u001b[2J\u009b\u202e\nPASS";
     const trail = jsonLines([
       { ...records[0], event_id: hostile, event_hash: hostile, extensions: { [hostile]: 1 } },
       { ...records[1], "\u202e": 1, event_hash: hostile },
       hostile,
     ]);
-    const { status, stdout } = run(["verify", "a.jsonl", ...flags], { "a.jsonl": trail });
+    const { status, stdout } = await run(["verify", "a.jsonl", ...flags], { "a.jsonl": trail });
     expect(status).toBe(1);
     expect(stdout).not.toMatch(/[^\n\P{C}]|^PASS/mu);
   });
@@ -71,9 +71,9 @@ describe("verify", () => {
     ["--threads", ["a.jsonl", "--threads", "0"]],
     ["--bogus", ["a.jsonl", "--bogus"]],
     ["source", []],
-  ])("exit 2 names %s", (named, args) => {
+  ])("exit 2 names %s", async (named, args) => {
     const blake = JSON.stringify({ ...MANIFEST, chain_algorithm: "blake3" });
-    const result = run(["verify", ...args], { "a.jsonl": jsonLines(records), "blake.json": blake });
+    const result = await run(["verify", ...args], { "a.jsonl": jsonLines(records), "blake.json": blake });
     expect(result).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(named) });
   });
 });
@@ -87,13 +87,17 @@ describe("hash", () => {
     ),
   };
 
-  test("prints each record's hash, or its canonical form", () => {
-    expect(run(["hash", "a.json"], unsealed).stdout).toBe(jsonLines(records.map(({ event_hash }) => event_hash)));
-    expect(run(["hash", "--canonical", "a.json"], unsealed).stdout).toBe(jsonLines(records.map(canonicalOf)));
+  test("prints each record's hash, or its canonical form", async () => {
+    expect((await run(["hash", "a.json"], unsealed)).stdout).toBe(
+      jsonLines(records.map(({ event_hash }) => event_hash)),
+    );
+    expect((await run(["hash", "--canonical", "a.json"], unsealed)).stdout).toBe(jsonLines(records.map(canonicalOf)));
   });
 
-  test("names a record that has no hash, and goes on", () => {
-    const result = run(["hash", "a.jsonl"], { "a.jsonl": jsonLines([{ ...records[0], tool_name: 1 }, records[2]]) });
+  test("names a record that has no hash, and goes on", async () => {
+    const result = await run(["hash", "a.jsonl"], {
+      "a.jsonl": jsonLines([{ ...records[0], tool_name: 1 }, records[2]]),
+    });
     expect(result).toEqual({ status: 1, stdout: `${head}\n`, stderr: expect.stringContaining("a.jsonl:1") });
   });
 });

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { runCli, scratchDirectory } from "../run-cli.js";
+import { runMain, scratchDirectory } from "../run-cli.js";
 import { TYPESCRIPT } from "./examples.js";
 
 // Its form is the record as it came, and it accepts everything.
@@ -17,22 +17,22 @@ const DIFFERS = "core/chain/empty";
 const SKIPPED = "core/manifest/good";
 
 const run = (ids, ...flags) =>
-  runCli(["conformance", ...ids.flatMap((id) => ["--only", id]), ...flags, "--", process.execPath, "-e", ECHO]);
+  runMain(["conformance", ...ids.flatMap((id) => ["--only", id]), ...flags, "--", process.execPath, "-e", ECHO]);
 
 describe("the terminal report", () => {
-  test("has a row for each class, and says what was skipped and what only differs on a ruling", () => {
-    const { status, stdout } = run([PASSES, DIFFERS, SKIPPED]);
+  test("has a row for each class, and says what was skipped and what only differs on a ruling", async () => {
+    const { status, stdout } = await run([PASSES, DIFFERS, SKIPPED]);
     expect(status).toBe(0);
     expect(stdout.match(/^C-REC-\d/gm)).toHaveLength(7);
     expect(stdout).toMatch(/^C-REC-4 chain +pass +1\/1 +0\/1 +0$/m);
     expect(stdout).toMatch(/^C-REC-7 manifest +not tested +- +- +1$/m);
     expect(stdout).toMatch(/PASS {2}1 vector passed, 1 failed.*--strict.*Not complete.*want of manifest/s);
     expect(stdout).not.toContain("\u001b");
-    expect(run([PASSES, DIFFERS], "--strict").status).toBe(1);
+    expect((await run([PASSES, DIFFERS], "--strict")).status).toBe(1);
   });
 
-  test("shows a failure's mistake, input and both answers, and the first byte that differs", () => {
-    const { status, stdout } = run(["core/string/nfc/decomposed/canonicalize"]);
+  test("shows a failure's mistake, input and both answers, and the first byte that differs", async () => {
+    const { status, stdout } = await run(["core/string/nfc/decomposed/canonicalize"]);
     expect(status).toBe(1);
     expect(stdout).toMatch(/mistake +Does not compose/);
     expect(stdout).toMatch(/input +canonicalize \{.*cafe\\u0301/);
@@ -42,9 +42,9 @@ describe("the terminal report", () => {
   });
 });
 
-test("JSON, JUnit and Markdown come from one run, and keep an adapter's words as text", () => {
+test("JSON, JUnit and Markdown come from one run, and keep an adapter's words as text", async () => {
   const [junit, markdown] = ["a.xml", "a.md"].map((name) => join(scratchDirectory(), name));
-  const { stdout } = run([PASSES, FAILS, DIFFERS, SKIPPED], "--json", "--junit", junit, "--markdown", markdown);
+  const { stdout } = await run([PASSES, FAILS, DIFFERS, SKIPPED], "--json", "--junit", junit, "--markdown", markdown);
 
   const report = JSON.parse(stdout);
   expect(report).toMatchObject({ ok: false, complete: false, passed: 1, failed: 2, skipped: 1 });
@@ -71,37 +71,37 @@ describe("--expected-failures", () => {
     return run([PASSES, FAILS], "--expected-failures", file);
   }
 
-  test("takes what --save-failures wrote", () => {
+  test("takes what --save-failures wrote", async () => {
     const file = join(scratchDirectory(), "known.txt");
-    expect(run([PASSES, FAILS], "--save-failures", file).status).toBe(1);
-    const { status, stdout } = run([PASSES, FAILS], "--expected-failures", file);
+    expect((await run([PASSES, FAILS], "--save-failures", file)).status).toBe(1);
+    const { status, stdout } = await run([PASSES, FAILS], "--expected-failures", file);
     expect([status, stdout]).toEqual([0, expect.stringContaining("known failures")]);
   });
 
-  test("reads a list that Windows saved, with entries that this run leaves out", () => {
-    expect(listing(Buffer.from(`\ufeff# known\r\n\r\n ${FAILS} \r\n${DIFFERS}`, "utf16le")).status).toBe(0);
+  test("reads a list that Windows saved, with entries that this run leaves out", async () => {
+    expect((await listing(Buffer.from(`\ufeff# known\r\n\r\n ${FAILS} \r\n${DIFFERS}`, "utf16le"))).status).toBe(0);
   });
 
-  test("fails on an entry that passes now", () => {
-    expect(listing(`${FAILS}\n${PASSES}\n`)).toMatchObject({
+  test("fails on an entry that passes now", async () => {
+    expect(await listing(`${FAILS}\n${PASSES}\n`)).toMatchObject({
       status: 1,
       stdout: expect.stringContaining(`passed ${PASSES}`),
     });
   });
 
-  test("refuses an id that no vector has", () => {
-    expect(listing(`${FAILS}\ncore/typo\n`)).toMatchObject({
+  test("refuses an id that no vector has", async () => {
+    expect(await listing(`${FAILS}\ncore/typo\n`)).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/known\.txt:2: .*core\/typo/),
     });
   });
 });
 
-test("--random prints a seed that repeats the run", () => {
-  const first = run([], "--random", "50");
+test("--random prints a seed that repeats the run", async () => {
+  const first = await run([], "--random", "50");
   expect(first.status).toBe(1);
-  expect(run([], "--random", "50", "--seed", /--seed (\d+)/.exec(first.stdout)[1]).stdout).toBe(first.stdout);
-  const agreed = runCli(["conformance", "--json", "--random", "50", "--seed", "1", "--", ...TYPESCRIPT]);
+  expect((await run([], "--random", "50", "--seed", /--seed (\d+)/.exec(first.stdout)[1])).stdout).toBe(first.stdout);
+  const agreed = await runMain(["conformance", "--json", "--random", "50", "--seed", "1", "--", ...TYPESCRIPT]);
   expect(JSON.parse(agreed.stdout)).toMatchObject({ ok: true, complete: false, passed: 50, seed: "1" });
 });
 
@@ -117,6 +117,9 @@ test.each([
   [["--only", "core/typo", "--", "true"], '"core/typo"'],
   [["--expected-failures", "no-such.txt", "--", "true"], "no-such.txt"],
   [["--timeout", "soon", "--", "true"], "soon"],
-])("%j cannot be checked", (args, message) => {
-  expect(runCli(["conformance", ...args])).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+])("%j cannot be checked", async (args, message) => {
+  expect(await runMain(["conformance", ...args])).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
 });

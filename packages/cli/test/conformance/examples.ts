@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { runCli } from "../run-cli.js";
+import { runMain } from "../run-cli.js";
 
 const path = (relative) => fileURLToPath(new URL(`../../../../${relative}`, import.meta.url));
 
@@ -15,8 +15,8 @@ export function skipWithoutPython({ skip }) {
 }
 
 /** The report of a strict run, with only the results that are failures. */
-export function strictRun(flags, command) {
-  const { status, stdout } = runCli([
+export async function strictRun(flags, command) {
+  const { status, stdout } = await runMain([
     "conformance",
     "--json",
     "--strict",

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { describe, expect, test, vi } from "vitest";
-import { runCli, scratchDirectory, startCli } from "../run-cli.js";
+import { runCli, runMain, scratchDirectory, startCli } from "../run-cli.js";
 
 const ADAPTER = fileURLToPath(new URL("misbehaving-adapter.js", import.meta.url));
 // It misbehaves on the first of these, and should pass the second.
@@ -31,7 +31,7 @@ describe("an adapter", () => {
   ])("that %s fails that vector, is restarted, and leaves no process", async (habit, reason) => {
     const log = join(scratchDirectory(), "pids");
     const timeout = habit === "hangs" ? "4" : "60";
-    const run = runCli([
+    const run = await runMain([
       "conformance",
       "--json",
       "--timeout",
@@ -54,7 +54,7 @@ describe("an adapter", () => {
 
   test("that never answers is given up, and every vector still counts against it", async () => {
     const log = join(scratchDirectory(), "pids");
-    const run = runCli([
+    const run = await runMain([
       "conformance",
       "--json",
       "--timeout",
@@ -74,7 +74,7 @@ describe("an adapter", () => {
 
   test("that fails at hello cannot be checked, and its words are made safe", async () => {
     const log = join(scratchDirectory(), "pids");
-    const { status, stderr } = runCli(["conformance", "--", process.execPath, ADAPTER, "exits", log, "hello"]);
+    const { status, stderr } = await runMain(["conformance", "--", process.execPath, ADAPTER, "exits", log, "hello"]);
     expect(status).toBe(2);
     expect(stderr).toMatch(/did not answer hello.*out of \\u001b\[2Jluck/s);
     await expectAllEnded(log);
@@ -84,7 +84,7 @@ describe("an adapter", () => {
     const log = join(scratchDirectory(), "pids");
     const hello = JSON.stringify({ name: "n", version: "1", ops: ["verify"], extensions: ["caller-governance"] });
     const script = `setsid sleep 600 & echo $! > '${log}'; read r; echo '${hello}'; while read r; do echo '{"ok":true}'; done`;
-    expect(runCli(["conformance", "--only", "core/ids/case", "--", "sh", "-c", script]).status).toBe(0);
+    expect((await runMain(["conformance", "--only", "core/ids/case", "--", "sh", "-c", script])).status).toBe(0);
     await expectAllEnded(log);
   });
 

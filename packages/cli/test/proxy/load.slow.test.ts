@@ -4,11 +4,11 @@ import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { skipWithoutPostgres, startPostgres } from "../../../../scripts/postgres-server.js";
-import { runCli } from "../run-cli.js";
+import { runMain } from "../run-cli.js";
 import { ANSWERS, call, calls, newStore, node, rowsSoFar, startProxy, until, verifiedRows } from "./support.js";
 
 const SILENT = node("process.stdin.resume()");
-const verify = (store) => JSON.parse(runCli(["verify", "--strict", "--json", store]).stdout);
+const verify = async (store) => JSON.parse((await runMain(["verify", "--strict", "--json", store])).stdout);
 
 async function flood(proxy, count) {
   for (let first = 0; first < count; first += 1000) {
@@ -27,7 +27,7 @@ test.each([
   await until(() => rowsSoFar(store).length > 0);
   await flood(proxy, 150_000);
   expect(await proxy.end()).toBe(0);
-  expect(verify(store), proxy.stderr).toMatchObject({ ok: true, records: 300_002 });
+  expect(await verify(store), proxy.stderr).toMatchObject({ ok: true, records: 300_002 });
 });
 
 test.runIf(process.platform === "linux")("a message of 1 GiB is recorded in a fraction of that", async () => {
@@ -42,7 +42,7 @@ test.runIf(process.platform === "linux")("a message of 1 GiB is recorded in a fr
   const peakKiB = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]);
   expect(peakKiB).toBeLessThan(256 * 1024);
   await proxy.end();
-  expect(calls(verifiedRows(store))).toEqual(["tool_call a unanswered"]);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call a unanswered"]);
 });
 
 test("a store whose files cannot be read holds up neither a flood nor the exit", async () => {
@@ -60,7 +60,7 @@ test.skipIf(skipWithoutPostgres())("calls go on while PostgreSQL is down, and al
   const postgres = await startPostgres();
   onTestFinished(() => postgres.remove());
   const url = await postgres.createDatabase();
-  expect(runCli(["init", url]).status).toBe(0);
+  expect((await runMain(["init", url])).status).toBe(0);
   const stored = async () => Number(await postgres.sql(url, "SELECT count(*) FROM audit_record.records"));
   const proxy = startProxy(["--store", url], ANSWERS);
   await proxy.ask(call(1, "before"));
@@ -70,5 +70,5 @@ test.skipIf(skipWithoutPostgres())("calls go on while PostgreSQL is down, and al
   await until(() => proxy.stderr.includes("The store failed"));
   await postgres.start();
   expect(await proxy.end()).toBe(0);
-  expect(verify(url)).toMatchObject({ ok: true, records: 6 });
+  expect(await verify(url)).toMatchObject({ ok: true, records: 6 });
 });

@@ -18,7 +18,7 @@ test("an 8 MiB message that is split inside characters arrives byte for byte, an
   }
   expect(await proxy.end()).toBe(0);
   expect(proxy.bytes.equals(bytes)).toBe(true);
-  expect(calls(verifiedRows(store))).toEqual(["tool_call größe😀 unanswered"]);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call größe😀 unanswered"]);
 });
 
 test("a batch of two calls and a notification is two calls", async () => {
@@ -27,7 +27,7 @@ test("a batch of two calls and a notification is two calls", async () => {
   const proxy = startProxy(["--store", store], server);
   proxy.send([call(1, "a"), { jsonrpc: "2.0", method: "notifications/initialized" }, call(2, "b")]);
   await proxy.end();
-  expect(calls(verifiedRows(store))).toEqual(["tool_call a returned", "tool_call b tool_error"]);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call a returned", "tool_call b tool_error"]);
 });
 
 test('ids 1 and "1", a request of the server\'s with id 1 and a cancelled call are all kept apart', async () => {
@@ -45,7 +45,7 @@ test('ids 1 and "1", a request of the server\'s with id 1 and a cancelled call a
   await until(() => proxy.stdout.includes("roots/list"));
   proxy.send({ id: 1, error: { code: -32601, message: "no roots" } });
   await proxy.end();
-  expect(calls(verifiedRows(store))).toEqual([
+  expect(calls(await verifiedRows(store))).toEqual([
     "tool_call number returned",
     "tool_call string tool_error",
     "tool_call dropped cancelled",
@@ -69,7 +69,7 @@ test("a marker in arguments, results, errors, the command line or a URI is in no
     { method: "notifications/cancelled", params: { requestId: 9, reason: "MARKER" } },
   );
   await proxy.end();
-  expect(calls(verifiedRows(store))).toEqual([
+  expect(calls(await verifiedRows(store))).toEqual([
     "tool_call echo returned",
     "tool_call fail protocol_error",
     "tool_call null returned",
@@ -92,7 +92,7 @@ test("what is not JSON passes unchanged in both directions, and hides no call", 
   proxy.child.stdin.write(bytes);
   await proxy.end();
   expect(proxy.bytes).toEqual(bytes);
-  expect(calls(verifiedRows(store))).toEqual(["a", "b", "c"].map((name) => `tool_call ${name} unanswered`));
+  expect(calls(await verifiedRows(store))).toEqual(["a", "b", "c"].map((name) => `tool_call ${name} unanswered`));
   expect(proxy.stderr.match(/line \d+/g)).toEqual(["line 1", "line 3", "line 4"]);
   expect(proxy.stderr).not.toContain("MARKER");
 });
@@ -102,7 +102,7 @@ test("a call with an id and a name of megabytes is recorded and matched", async 
   const proxy = startProxy(["--store", store], onMessage("send({ id: message.id, result: {} });"));
   proxy.send(call("i".repeat(2 << 20), "n".repeat(2 << 20)));
   await proxy.end();
-  expect(calls(verifiedRows(store))).toEqual([expect.stringMatching(/^tool_call n{8000,}….* returned$/)]);
+  expect(calls(await verifiedRows(store))).toEqual([expect.stringMatching(/^tool_call n{8000,}….* returned$/)]);
 });
 
 test.each([
@@ -118,5 +118,5 @@ test.each([
   const _meta = { "io.modelcontextprotocol/aiInvocation": { invocationReason: { text: "to\nhelp" } } };
   proxy.send(call(1, "a", { _meta }));
   await proxy.end();
-  expect(verifiedRows(store).slice(1, 3)).toMatchObject([expected, expected]);
+  expect((await verifiedRows(store)).slice(1, 3)).toMatchObject([expected, expected]);
 });

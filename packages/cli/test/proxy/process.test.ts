@@ -36,7 +36,7 @@ test("a server that writes 300 KiB to standard error and exits 7 during a call",
   proxy.send(call(1, "crash"));
   expect(await proxy.closed).toBe(7);
   expect(proxy.stderrButStalls).toBe("e".repeat(300 * 1024));
-  const rows = verifiedRows(store);
+  const rows = await verifiedRows(store);
   expect([types(rows), calls(rows)]).toEqual([WHOLE_SESSION, ["tool_call crash unanswered"]]);
 });
 
@@ -45,7 +45,7 @@ test("the end of input reaches the server, which may still answer", async () => 
   const { store, proxy } = await startHanging(`
     process.stdin.on("end", () => process.stdout.write('{"id":1,"result":{}}', () => process.exit(3)))`);
   expect(await proxy.end()).toBe(3);
-  const rows = verifiedRows(store);
+  const rows = await verifiedRows(store);
   expect([types(rows), calls(rows)]).toEqual([WHOLE_SESSION, ["tool_call hang returned"]]);
 });
 
@@ -53,7 +53,7 @@ test.each(["SIGTERM", "SIGINT", "SIGHUP"])("%s ends the server, and then the pro
   const { store, proxy } = await startHanging();
   proxy.child.kill(signal);
   expect(await proxy.closed).toBe(signal);
-  expect(types(verifiedRows(store))).toEqual(WHOLE_SESSION);
+  expect(types(await verifiedRows(store))).toEqual(WHOLE_SESSION);
 });
 
 test("a server that handles a signal decides what comes of it", async () => {
@@ -63,7 +63,7 @@ test("a server that handles a signal decides what comes of it", async () => {
   await until(() => proxy.stdout.includes("reloaded"));
   proxy.child.kill("SIGTERM");
   expect(await proxy.closed).toBe(5);
-  expect(types(verifiedRows(store))).toEqual(WHOLE_SESSION);
+  expect(types(await verifiedRows(store))).toEqual(WHOLE_SESSION);
 });
 
 test("a killed proxy takes its server along, and leaves the call in an unclosed session", async () => {
@@ -80,7 +80,7 @@ test("a client that stops reading breaks the server's pipe, as it would without 
     process.stdin.on("end", () => setInterval(console.log, 5))`);
   proxy.child.stdout.destroy();
   expect(await proxy.end()).toBe(9);
-  expect(types(verifiedRows(store))).toEqual(WHOLE_SESSION);
+  expect(types(await verifiedRows(store))).toEqual(WHOLE_SESSION);
 });
 
 test("a process that the server leaves behind does not keep the proxy", () => {
@@ -90,14 +90,14 @@ test("a process that the server leaves behind does not keep the proxy", () => {
   expect(result).toMatchObject({ status: 4, stdout: "bye\n" });
 });
 
-test("input and output may be files", () => {
+test("input and output may be files", async () => {
   const [store, directory] = [newStore(), scratchDirectory()];
   writeFileSync(join(directory, "in"), toLine(call(1, "a")));
   const files = [openSync(join(directory, "in"), "r"), openSync(join(directory, "out"), "w")];
   const { status } = runCli(["proxy", "--store", store, "--", ...ANSWERS], { stdio: [...files, "pipe"] });
   for (const file of files) closeSync(file);
   expect([status, readFileSync(join(directory, "out"), "utf8")]).toEqual([0, '{"id":1,"result":{}}\n']);
-  expect(calls(verifiedRows(store))).toEqual(["tool_call a returned"]);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call a returned"]);
 });
 
 test("the server gets its arguments, our environment and our directory", () => {

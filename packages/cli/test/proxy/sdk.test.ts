@@ -33,7 +33,7 @@ async function compare(sdk, server, talk, { options, prepare = () => {} } = {}) 
   const flags = ["--store", store, "--principal", "ann"];
   const replies = await run([CLI, "proxy", ...flags, "--", process.execPath, ...server], started);
   expect(replies).toEqual(direct);
-  const rows = verifiedRows(store);
+  const rows = await verifiedRows(store);
   expect(rows.at(-1).event_type).toBe("session_close");
   expect(new Set(rows.map((row) => row.principal_id))).toEqual(new Set(["ann"]));
   expect(JSON.stringify(rows)).not.toMatch(/SECRET|claims-to-be-root/);

@@ -18,7 +18,7 @@ test("proxies with no --store share one chain in the state directory, and say wh
       expect([await proxy.end(), proxy.stderrButStalls]).toEqual([0, `audit-record: recording to ${store}\n`]);
     }),
   );
-  const rows = verifiedRows(store);
+  const rows = await verifiedRows(store);
   for (const name of names) {
     const own = rows.filter((row) => row.sources_touched === `["${name}"]`);
     expect(calls(own)).toEqual(Array(10).fill(`tool_call ${name} returned`));
@@ -29,7 +29,7 @@ test("proxies with no --store share one chain in the state directory, and say wh
 test.runIf(process.platform === "linux")("the state directory is under the home directory by default", async () => {
   const home = scratchDirectory();
   await startProxy([], ANSWERS, { env: { ...process.env, HOME: home, XDG_STATE_HOME: "relative" }, cwd: home }).end();
-  expect(verifiedRows(join(home, ".local/state/audit-record/trail"))).toHaveLength(2);
+  expect(await verifiedRows(join(home, ".local/state/audit-record/trail"))).toHaveLength(2);
 });
 
 test("a store that fails at the start is reported at once, and gets every call when it recovers", async () => {
@@ -41,7 +41,7 @@ test("a store that fails at the start is reported at once, and gets every call w
   rmSync(store);
   await proxy.ask(call(2, "after"));
   expect(await proxy.end()).toBe(0);
-  expect(calls(verifiedRows(store))).toEqual(["tool_call during returned", "tool_call after returned"]);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call during returned", "tool_call after returned"]);
 });
 
 /** The URL of a database that treats each connection so. */

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { readRows } from "../../../mcp/test/support/trail.js";
-import { runCli, scratchDirectory, startCli } from "../run-cli.js";
+import { runMain, scratchDirectory, startCli } from "../run-cli.js";
 
 export { calls } from "../../../mcp/test/support/trail.js";
 
@@ -72,8 +72,8 @@ export function startProxy(flags, command, options = {}) {
 export const rowsSoFar = (store) => (existsSync(store) ? readRows(store) : []);
 
 /** A store's records, once `verify --strict` has passed them. */
-export function verifiedRows(store) {
-  const { status, stdout, stderr } = runCli(["verify", "--strict", "--json", store]);
+export async function verifiedRows(store) {
+  const { status, stdout, stderr } = await runMain(["verify", "--strict", "--json", store]);
   expect(status, stdout + stderr).toBe(0);
   const rows = readRows(store);
   expect(JSON.parse(stdout)).toMatchObject({ records: rows.length, segments: 1 });

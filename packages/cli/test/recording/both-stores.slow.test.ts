@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PASSWORD } from "../../../../scripts/postgres-server.js";
-import { runCli, scratchDirectory } from "../run-cli.js";
+import { runMain, scratchDirectory } from "../run-cli.js";
 import {
   describeWithServer,
   eventLines,
@@ -29,7 +29,7 @@ async function recordFromEight(location, ...flags) {
       return writer;
     }),
   );
-  const records = verifiedRecords(location);
+  const records = await verifiedRecords(location);
   expect(records).toHaveLength(800);
   for (const [index, name] of names.entries()) {
     const own = records.filter((record) => purposeOf(record).startsWith(name));
@@ -50,15 +50,15 @@ describeWithServer("with PostgreSQL", () => {
   test("a granted role records into a named chain, and verify finds a superuser's deletion", async () => {
     const url = await server.createDatabase();
     await server.sql(url, "CREATE ROLE gateway LOGIN PASSWORD 'gateway-password'");
-    expect(runCli(["init", url, "--grant", "gateway"]).status).toBe(0);
+    expect((await runMain(["init", url, "--grant", "gateway"])).status).toBe(0);
     const asRole = url.replace(/postgres:[^/]*@/, "gateway:gateway-password@");
-    expect(runCli(["record", asRole, "--chain", "eu"], { input: eventLines(numbered(3)) }).status).toBe(0);
-    expect(verifiedRecords(asRole, "--chain", "eu").map(purposeOf)).toEqual(numbered(3));
+    expect((await runMain(["record", asRole, "--chain", "eu"], { input: eventLines(numbered(3)) })).status).toBe(0);
+    expect((await verifiedRecords(asRole, "--chain", "eu")).map(purposeOf)).toEqual(numbered(3));
     await server.sql(
       url,
       "SET session_replication_role = replica; DELETE FROM audit_record.records WHERE position = 2",
     );
-    expect(runCli(["verify", asRole, "--chain", "eu"])).toMatchObject({
+    expect(await runMain(["verify", asRole, "--chain", "eu"])).toMatchObject({
       status: 1,
       stdout: expect.stringMatching(/broken-link/),
     });
@@ -89,7 +89,7 @@ describeWithServer("with PostgreSQL", () => {
       [2, "record", url, "--registry", inQuery],
     ];
     for (const [expected, ...args] of runs) {
-      const { status, stdout, stderr } = runCli(args, { cwd, input: eventLines(["p"]) });
+      const { status, stdout, stderr } = await runMain(args, { cwd, input: eventLines(["p"]) });
       expect.soft(stdout + stderr, args.join(" ")).not.toContain(PASSWORD);
       expect.soft(status, args.join(" ")).toBe(expected);
     }

@@ -1,7 +1,7 @@
 import { Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { runCli } from "../run-cli.js";
+import { runMain } from "../run-cli.js";
 import {
   describeWithServer,
   eventLines,
@@ -62,8 +62,8 @@ async function survivesKills(location, ...flags) {
       }
     });
     await Promise.all(lanes);
-    expect(runCli(["record", location], { input: "" }).status).toBe(0);
-    const records = verifiedRecords(location);
+    expect((await runMain(["record", location], { input: "" })).status).toBe(0);
+    const records = await verifiedRecords(location);
     const stored = new Set(idsOf(records));
     expect(acknowledged.filter((id) => !stored.has(id))).toEqual([]);
     const purposes = records.filter((record) => !isGap(record)).map(purposeOf);
@@ -101,7 +101,7 @@ describeWithServer("PostgreSQL", () => {
     }
     for (const writer of writers) writer.stop();
     expect(await Promise.all(writers.map(({ ended }) => ended))).toEqual([0, 0, 0, 0]);
-    const records = verifiedRecords(url);
+    const records = await verifiedRecords(url);
     for (const [index, writer] of writers.entries()) {
       const own = records.filter((record) => purposeOf(record).startsWith(names[index]));
       expect(own.map(purposeOf)).toEqual(numbered(writer.sent(), names[index]));

@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
-import { CLI, runCli, scratchDirectory } from "../run-cli.js";
+import { CLI, runCli, runMain, scratchDirectory } from "../run-cli.js";
 import {
   event,
   eventLines,
@@ -38,17 +38,17 @@ test("each id is printed while the input is still open, and can be followed", as
   child.stdin.end(JSON.stringify(event("result", { follows: ids()[0] })));
   expect(await ended).toBe(0);
   expect(ids()[1].startsWith(`${ids()[0]}.`)).toBe(true);
-  expect(idsOf(verifiedRecords(directory))).toEqual(ids());
+  expect(idsOf(await verifiedRecords(directory))).toEqual(ids());
 });
 
-test("piped input is recorded without the NODE_PATH that the test runner's launcher sets", () => {
+test("piped input is recorded without the NODE_PATH that the test runner's launcher sets", async () => {
   const directory = newDirectory();
   const run = runCli(["record", directory], { input: eventLines(["piped"]), env: { ...process.env, NODE_PATH: "" } });
   expect(run).toMatchObject({ status: 0, stderr: "" });
-  expect(verifiedRecords(directory).map(purposeOf)).toEqual(["piped"]);
+  expect((await verifiedRecords(directory)).map(purposeOf)).toEqual(["piped"]);
 });
 
-test("bad lines are named by number and owned up to, the rest are recorded, and it exits 1", () => {
+test("bad lines are named by number and owned up to, the rest are recorded, and it exits 1", async () => {
   const directory = newDirectory();
   const good = JSON.stringify(event("good"));
   const lines = [
@@ -63,7 +63,7 @@ test("bad lines are named by number and owned up to, the rest are recorded, and 
     good.replace("good", "\ufffd\\n"),
   ];
   const input = Buffer.concat(lines.flatMap((line) => [Buffer.from(line), Buffer.from("\n")]));
-  const { status, stdout, stderr } = runCli(["record", directory], { input });
+  const { status, stdout, stderr } = await runMain(["record", directory], { input });
   expect(status).toBe(1);
   expect(wholeLines(stderr).filter((line) => line.includes(": line "))).toEqual(
     [
@@ -75,7 +75,7 @@ test("bad lines are named by number and owned up to, the rest are recorded, and 
       /line 8 .*16 MiB/,
     ].map((pattern) => expect.stringMatching(pattern)),
   );
-  const records = verifiedRecords(directory);
+  const records = await verifiedRecords(directory);
   const events = records.filter((record) => !isGap(record));
   expect(events.map(purposeOf)).toEqual(["good", "\ufffd\\u000a"]);
   expect(idsOf(events)).toEqual(wholeLines(stdout));
@@ -86,12 +86,12 @@ test("bad lines are named by number and owned up to, the rest are recorded, and 
 test.each([
   ["UTF-16", Buffer.from(`\ufeff${eventLines(["p"])}`, "utf16le")],
   ["gzip", gzipSync(eventLines(["p"]))],
-])("input in %s is refused whole", (name, input) => {
-  const result = runCli(["record", newDirectory()], { input });
+])("input in %s is refused whole", async (name, input) => {
+  const result = await runMain(["record", newDirectory()], { input });
   expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(name) });
 });
 
-test("--registry adds an extension", () => {
+test("--registry adds an extension", async () => {
   const [registry, directory] = [scratchDirectory(), newDirectory()];
   const entry = {
     $schema: "https://json-schema.org/draft/2020-12/schema",
@@ -110,24 +110,24 @@ test("--registry adds an extension", () => {
   };
   writeFileSync(join(registry, "test-desk.json"), JSON.stringify(entry));
   const input = JSON.stringify(event("", { extensions: { "test-desk": { name: "front" } } }));
-  expect(runCli(["record", directory, "--registry", registry], { input }).status).toBe(0);
-  expect(verifiedRecords(directory, "--registry", registry)).toHaveLength(1);
+  expect((await runMain(["record", directory, "--registry", registry], { input })).status).toBe(0);
+  expect(await verifiedRecords(directory, "--registry", registry)).toHaveLength(1);
 });
 
-test.each(["record", "init"])("%s mends a torn end though it has no event", (command) => {
+test.each(["record", "init"])("%s mends a torn end though it has no event", async (command) => {
   const directory = newDirectory();
-  runCli(["record", directory], { input: eventLines(["one"]) });
+  await runMain(["record", directory], { input: eventLines(["one"]) });
   appendFileSync(join(directory, FIRST_FILE), '{"event_hash":"0');
-  expect(runCli([command, directory], { input: "" })).toMatchObject({
+  expect(await runMain([command, directory], { input: "" })).toMatchObject({
     status: 0,
     stderr: expect.stringMatching(/cut short/),
   });
-  expect(verifiedRecords(directory).map(isGap)).toEqual([false, true]);
+  expect((await verifiedRecords(directory)).map(isGap)).toEqual([false, true]);
 });
 
 test.skipIf(process.platform === "win32")(
   "a store that stays full ends it with exit 2 and the line to resume from",
-  () => {
+  async () => {
     const directory = newDirectory();
     const limited = [
       "-c",
@@ -148,7 +148,7 @@ test.skipIf(process.platform === "win32")(
     const ids = wholeLines(stdout);
     expect(stderr).toMatch(/EFBIG/);
     expect(stderr).toContain(`from line ${ids.length + 1} on`);
-    expect(idsOf(verifiedRecords(directory))).toEqual(ids);
+    expect(idsOf(await verifiedRecords(directory))).toEqual(ids);
   },
 );
 
@@ -168,12 +168,12 @@ test("it goes on when nobody reads the ids", async () => {
   child.stdout.destroy();
   child.stdin.end(eventLines(numbered(1000)));
   expect(await ended).toBe(0);
-  expect(verifiedRecords(directory)).toHaveLength(1000);
+  expect(await verifiedRecords(directory)).toHaveLength(1000);
 });
 
-test("init writes the manifest, with the verifier given", () => {
+test("init writes the manifest, with the verifier given", async () => {
   const directory = newDirectory();
-  expect(runCli(["init", directory, "--verifier-ref", "https://example.org/v"]).status).toBe(0);
+  expect((await runMain(["init", directory, "--verifier-ref", "https://example.org/v"])).status).toBe(0);
   const manifest = JSON.parse(readFileSync(join(directory, "manifest.json"), "utf8"));
   expect(manifest.verification_procedure_ref).toBe("https://example.org/v");
 });
@@ -183,24 +183,24 @@ test.each([
   ["record", "--rotate-bytes", "1MB"],
   ["init", "--grant", "gateway"],
   ["init", "--verifier-ref", "see the docs"],
-])("%s %s %s on a directory is exit 2, and makes nothing", (command, flag, value) => {
+])("%s %s %s on a directory is exit 2, and makes nothing", async (command, flag, value) => {
   const directory = newDirectory();
-  const { status, stderr } = runCli([command, directory, flag, value], { input: "" });
+  const { status, stderr } = await runMain([command, directory, flag, value], { input: "" });
   expect([status, existsSync(directory)]).toEqual([2, false]);
   expect(stderr.includes(flag) || stderr.includes(value)).toBe(true);
 });
 
-test("a directory of other files is exit 2, and is left alone", () => {
+test("a directory of other files is exit 2, and is left alone", async () => {
   const directory = newDirectory();
   mkdirSync(directory);
   writeFileSync(join(directory, "notes.txt"), "");
-  expect(runCli(["record", directory], { input: eventLines(["p"]) })).toMatchObject({ status: 2, stdout: "" });
+  expect(await runMain(["record", directory], { input: eventLines(["p"]) })).toMatchObject({ status: 2, stdout: "" });
   expect(readdirSync(directory)).toEqual(["notes.txt"]);
 });
 
-test('"-" as the store, and a directory as the input, are exit 2', () => {
+test('"-" as the store, and a directory as the input, are exit 2', async () => {
   const cwd = scratchDirectory();
-  expect(runCli(["record", "-"], { cwd, input: eventLines(["p"]) }).status).toBe(2);
+  expect((await runMain(["record", "-"], { cwd, input: eventLines(["p"]) })).status).toBe(2);
   const input = openSync(cwd, "r");
   onTestFinished(() => closeSync(input));
   expect(runCli(["record", "trail"], { cwd, stdio: [input, "pipe", "pipe"] }).status).toBe(2);

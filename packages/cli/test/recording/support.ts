@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { expect } from "vitest";
 import { server } from "../../../postgres/test/database.js";
 import { checkChain, event } from "../../../recorder/test/support/events.js";
-import { runCli, startCli } from "../run-cli.js";
+import { runMain, startCli } from "../run-cli.js";
 
 export { describeWithServer, server } from "../../../postgres/test/database.js";
 export {
@@ -20,7 +20,7 @@ export const wholeLines = (text) => text.split("\n").slice(0, -1);
 
 export async function newDatabase() {
   const url = await server.createDatabase();
-  expect(runCli(["init", url]).status).toBe(0);
+  expect((await runMain(["init", url])).status).toBe(0);
   return url;
 }
 
@@ -39,10 +39,10 @@ export function startRecord(args) {
 }
 
 /** The records of a store, which must pass `verify` and be one chain as `export` gives them. */
-export function verifiedRecords(location, ...flags) {
-  const report = JSON.parse(runCli(["verify", "--json", location, ...flags]).stdout);
+export async function verifiedRecords(location, ...flags) {
+  const report = JSON.parse((await runMain(["verify", "--json", location, ...flags])).stdout);
   expect(report.findings.filter(({ severity }) => severity === "error")).toEqual([]);
-  const records = checkChain(wholeLines(runCli(["export", location, ...flags]).stdout));
+  const records = checkChain(wholeLines((await runMain(["export", location, ...flags])).stdout));
   expect(report).toMatchObject({ ok: true, segments: 1, records: records.length });
   return records;
 }

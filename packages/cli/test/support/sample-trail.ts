@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { runCli, scratchDirectory } from "../run-cli.js";
+import { runMain, scratchDirectory } from "../run-cli.js";
 
 export const ORIGIN = "example.org/trail";
 
@@ -53,13 +53,14 @@ export const manifestFor = (chain_algorithm, storage_mechanism = "write-once med
 export function workspace() {
   const cwd = scratchDirectory();
   const path = (name) => join(cwd, name);
-  const run = (...args) => runCli(args, { cwd });
+  const run = (...args) => runMain(args, { cwd });
   return {
     cwd,
     path,
     run,
     write: (name, content) => writeFileSync(path(name), Array.isArray(content) ? jsonl(content) : content),
     /** Makes a key, and gives its verifier key. */
-    keygen: (file = "key", origin = ORIGIN) => run("keygen", "--name", origin, "--out", file).stdout.trim(),
+    keygen: async (file = "key", origin = ORIGIN) =>
+      (await run("keygen", "--name", origin, "--out", file)).stdout.trim(),
   };
 }
