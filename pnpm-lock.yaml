@@ -201,6 +201,9 @@ importers:
       '@audit-record/registry':
         specifier: workspace:*
         version: link:../packages/registry
+      '@audit-record/report':
+        specifier: workspace:*
+        version: link:../packages/report
       '@audit-record/trail':
         specifier: workspace:*
         version: link:../packages/trail
@@ -312,6 +315,9 @@ importers:
       '@audit-record/registry':
         specifier: workspace:*
         version: link:../registry
+      '@audit-record/report':
+        specifier: workspace:*
+        version: link:../report
       '@audit-record/trail':
         specifier: workspace:*
         version: link:../trail
@@ -555,6 +561,22 @@ importers:
         specifier: 'catalog:'
         version: 0.12.1
     devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
+  packages/report:
+    dependencies:
+      '@audit-record/chain':
+        specifier: workspace:*
+        version: link:../chain
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+    devDependencies:
+      '@audit-record/extensions':
+        specifier: workspace:*
+        version: link:../extensions
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1

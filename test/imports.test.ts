@@ -14,6 +14,7 @@ const MAY_IMPORT = {
   chain: ["core"],
   trail: ["core", "chain"],
   checkpoint: ["core", "chain"],
+  report: ["core", "chain"],
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
   mcp: ["core", "recorder", "ext-caller-governance"],
@@ -24,7 +25,7 @@ const MAY_IMPORT = {
 };
 // All that these may import from outside the workspace.
 const ONLY_OUTSIDE = {
-  ...Object.fromEntries(["core", "extensions", ...EXTENSIONS].map((name) => [name, []])),
+  ...Object.fromEntries(["core", "report", "extensions", ...EXTENSIONS].map((name) => [name, []])),
   chain: ["node:crypto"],
   checkpoint: ["node:crypto"],
 };

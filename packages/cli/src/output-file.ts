@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { type BigIntStats, constants, fstatSync } from "node:fs";
-import { access, open, readdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { basename, dirname, join } from "node:path";
+import { access, open, readdir, realpath, rename, rm, stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { messageOf } from "@audit-record/core/internal";
 import type { Invocation } from "./io.js";
 
-// `--html *.jsonl` names a trail's first file as the output, and no input is there to compare it with.
+// Evidence is also recognised by its first bytes, because it need not be among the inputs: a shell expands
+// `--html *.jsonl` so that a trail's first file becomes the output.
 const EVIDENCE = {
   records: /^\s*[{[].*"(?:event_hash|event_id|previous_hash)"/s,
   "a private key": /^\s*PRIVATE\+KEY\+/,
@@ -40,6 +41,7 @@ export async function checkOutputFile(
   if (existing && !existing.isFile()) return;
 
   const target = existing ? await realpath(file) : file;
+  if (basename(dirname(resolve(target))) === ".store") refuse("is among a store's own files");
   const parent = await statIfAny(dirname(target));
   for (const input of inputs) {
     if (input === undefined) continue;
@@ -63,22 +65,37 @@ export async function checkOutputFile(
 }
 
 /** Writes a file whole or not at all, so that a failure leaves the old one as it was. */
-export async function writeOutputFile(file: string, text: string): Promise<void> {
-  let temporary: string | undefined;
+export function writeOutputFile(file: string, text: string): Promise<void> {
+  return streamOutputFile(file, (write) => write(text));
+}
+
+/**
+ * Writes a file piece by piece under a hidden name, and gives it its real name only once `produce` has succeeded. A
+ * device or a named pipe cannot be replaced, so it is written directly.
+ */
+export async function streamOutputFile<T>(
+  file: string,
+  produce: (write: (text: string) => Promise<void>) => Promise<T>,
+): Promise<T> {
+  const fail = (cause: unknown): never => {
+    throw unwritable(file, cause);
+  };
+  const existing = await statIfAny(file);
+  const target = existing?.isFile() ? await realpath(file).catch(fail) : file;
+  const temporary = existing && !existing.isFile() ? undefined : join(dirname(target), `.${randomUUID()}.tmp`);
+  const mode = existing ? Number(existing.mode) & 0o777 : 0o666;
+  const handle = await open(temporary ?? file, temporary ? "wx" : "w", mode).catch(fail);
   try {
-    const existing = await statIfAny(file);
-    if (existing && !existing.isFile()) return await writeFile(file, text);
-    const target = existing ? await realpath(file) : file;
-    temporary = join(dirname(target), `.${randomUUID()}.tmp`);
-    await writeFile(temporary, text, {
-      flag: "wx",
-      flush: true,
-      mode: existing ? Number(existing.mode) & 0o777 : 0o666,
-    });
-    await rename(temporary, target);
-  } catch (error) {
+    const result = await produce((text) => handle.writeFile(text).catch(fail));
+    if (temporary !== undefined) {
+      await handle.sync().catch(fail);
+      await handle.close().catch(fail);
+      await rename(temporary, target).catch(fail);
+    }
+    return result;
+  } finally {
+    await handle.close();
     if (temporary !== undefined) await rm(temporary, { force: true });
-    throw unwritable(file, error);
   }
 }
 

@@ -4,6 +4,7 @@ import type { Report } from "@audit-record/chain";
 import type { InternalVerifyOptions } from "@audit-record/chain/internal";
 import type { Extension } from "@audit-record/core";
 import type { Snapshot } from "@audit-record/recorder/internal";
+import { count } from "@audit-record/report/internal";
 import { type TrailSource, verifyTrail } from "@audit-record/trail";
 import {
   agreedManifest,
@@ -17,7 +18,6 @@ import { loadExtensions } from "./extensions.js";
 import { checkOneStdin, type Invocation } from "./io.js";
 import { say } from "./say.js";
 import { showProgress } from "./verify/progress.js";
-import { count } from "./verify/words.js";
 
 export interface ReadOptions
   extends Pick<InternalVerifyOptions, "anchors" | "onHash" | "onRecord" | "ignoreRepeatedIds"> {

@@ -1,21 +1,21 @@
 import type { Report } from "@audit-record/chain";
 import { printable } from "@audit-record/core/internal";
+import { count, formatFinding } from "@audit-record/report/internal";
 import type { Invocation } from "./io.js";
-import { count, formatFinding } from "./verify/words.js";
 
 const SHOWN_FINDINGS = 10;
 
-/** One line on standard error, which may quote a record or a file's name. */
+/** Writes one line to standard error, safely even if it quotes a record or a file's name. */
 export function say(io: Invocation, line: string): void {
   io.stderr.write(`${printable(line)}\n`);
 }
 
-/** The same under the command's name, where other programs may write there too. */
+/** Writes one line under the command's name, for when other programs share standard error. */
 export function warn(io: Invocation, message: string): void {
   say(io, `audit-record: ${message}`);
 }
 
-/** The first errors, or failing those the first warnings, for a command whose standard output is something else. */
+/** Writes the first errors to standard error, or the first warnings if there is no error. */
 export function sayFindings(io: Invocation, { findings, counts }: Pick<Report, "findings" | "counts">): void {
   const errors = findings.filter(({ severity }) => severity === "error");
   const listed = errors.length > 0 ? errors : findings.filter(({ severity }) => severity === "warning");

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { csvCell } from "../src/reading/csv.js";
-import { jsonlFormat } from "../src/reading/jsonl.js";
+import { csvCell } from "../../report/src/records/csv.js";
+import { jsonlFormat } from "../../report/src/records/jsonl.js";
 import { edited, jsonl, makeRecords, manifestFor, purpose, workspace } from "./support/sample-trail.js";
 
 const RECORDS = makeRecords(4, (position) => ({ extensions: purpose(`say "café", ${position}`) }));

@@ -65,7 +65,7 @@ test("a trail is not called whole when a head could not show that part of it is 
   ]) {
     expect(stdout).toContain("segments together");
     expect(page).toContain("may not be the whole trail");
-    expect(page).toContain("That no whole segment was removed");
+    expect(page).toContain("a whole segment could have been removed");
   }
   expect((await check(last.slice(1), "--after", last[0].event_hash, ...head)).page).toContain(
     "may not be the whole trail",

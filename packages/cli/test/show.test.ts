@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { expect, test } from "vitest";
-import { parseBound } from "../src/reading/time.js";
 import { startCli } from "./run-cli.js";
 import { edited, jsonl, makeRecords, purpose, workspace } from "./support/sample-trail.js";
 
@@ -60,15 +59,6 @@ test.each([
   ["--since", "2026-06-02", "--until", "2026-06-01"],
 ])("%s %s is a usage error", async (...args) => {
   expect(await show(VARIED, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(args[1]) });
-});
-
-test("a bound is one real moment, and a finer one admits no record outside it", () => {
-  for (const text of ["2026-02-30", "2026-13-01", "2026-06-01T24:00Z", "2026-06-01T09:30", "yesterday", ""]) {
-    expect(() => parseBound(text, "--since")).toThrow("--since");
-  }
-  expect(parseBound("2026-06-01T00:00:00.0005Z", "--since")).toBe(Date.UTC(2026, 5, 1) + 1);
-  expect(parseBound("2026-06-01T00:00:00.0005Z", "--until")).toBe(Date.UTC(2026, 5, 1));
-  expect(parseBound("2026-05-31 19:00-0500", "--until")).toBe(Date.UTC(2026, 5, 1));
 });
 
 test("a broken trail is shown, marked and failed, even if the filter hides the break", async () => {

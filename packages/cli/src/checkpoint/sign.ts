@@ -1,5 +1,6 @@
 import { createCheckpoint } from "@audit-record/checkpoint";
 import { AuditRecordError } from "@audit-record/core";
+import { count } from "@audit-record/report/internal";
 import type { TrailFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import { checkOneStdin, type Invocation } from "../io.js";
@@ -7,7 +8,6 @@ import { print } from "../output.js";
 import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../output-file.js";
 import { readTrail } from "../read-trail.js";
 import { say, sayFindings } from "../say.js";
-import { count } from "../verify/words.js";
 import { readCheckpoint, readSigningKey } from "./read-file.js";
 
 /** The options of `checkpoint`. */

@@ -1,12 +1,12 @@
 import { verifyProof } from "@audit-record/checkpoint";
 import { MAX_PROOF_BYTES } from "@audit-record/checkpoint/internal";
 import { printable } from "@audit-record/core/internal";
+import { count } from "@audit-record/report/internal";
 import { readText } from "@audit-record/trail/internal";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print } from "../output.js";
 import { say } from "../say.js";
-import { count } from "../verify/words.js";
 import { readBounded } from "./read-file.js";
 
 /** Prints a proof's record if the proof holds, and nothing of it otherwise. */

@@ -4,8 +4,8 @@ import { addTrailOptions, collect, once } from "./trail-options.js";
 
 const OUTCOMES = ["allowed", "denied", "deferred", "error"];
 const FILTER_HELP = `
-A filter may repeat, and then matches any of its values. A time is a date, meaning that whole day in UTC, or a date and
-time with Z or an offset. The whole trail is verified whatever the filters; if it fails, the exit status is 1.`;
+A filter on a value may repeat, and then matches any of its values. A time is a date, meaning that whole day in UTC, or
+a date and time with Z or an offset. The whole trail is verified whatever the filters; if it fails, the exit status is 1.`;
 
 export function addReadingCommands(program: Command, act: Act): void {
   const show = program
@@ -23,21 +23,30 @@ export function addReadingCommands(program: Command, act: Act): void {
     .addOption(
       new Option("--format <format>", "only jsonl can be verified again").choices(["jsonl", "csv"]).default("jsonl"),
     )
+    .option("--out <file>", "write to this file in place of standard output", once)
     .option("--manifest-out <file>", "also write the trail's manifest to this file", once);
   addReadingOptions(exporting)
-    .addHelpText("after", "\nExample:\n  audit-record export ./trail --manifest-out manifest.json > trail.jsonl")
+    .addHelpText("after", "\nExample:\n  audit-record export ./trail --manifest-out manifest.json --out trail.jsonl")
     .action(act(async (io, sources, flags) => (await import("../reading/export.js")).exportTrail(io, sources, flags)));
 }
 
 function addReadingOptions(command: Command): Command {
   command
-    .argument("<source...>", "a file, a directory, - for standard input, or a postgres:// URL")
+    .argument(
+      "[source...]",
+      "a file, a directory, - for standard input, or a postgres:// URL (default: the proxy's store)",
+    )
     .option("--principal <id>", "only records of this principal", collect)
     .option("--tool <name>", "only records of this tool", collect)
     .option("--outcome <outcome>", `only records with this outcome: ${OUTCOMES.join(", ")}`, collectOutcome)
     .option("--event-type <type>", "only records of this event type", collect)
     .option("--since <time>", "only records at or after this time", once)
     .option("--until <time>", "only records at or before this time", once)
+    .addOption(
+      new Option("--during <time>", "only records in this whole day, minute or second")
+        .argParser(once)
+        .conflicts(["since", "until"]),
+    )
     .option("--integrity-only", "fail only on broken hashes and links");
   return addTrailOptions(command).addHelpText("after", FILTER_HELP);
 }

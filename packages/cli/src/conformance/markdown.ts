@@ -1,7 +1,7 @@
 import type { ConformanceReport } from "@audit-record/conformance";
 import { isFailure } from "@audit-record/conformance/internal";
 import { printable } from "@audit-record/core/internal";
-import { count } from "../verify/words.js";
+import { count } from "@audit-record/report/internal";
 import { implementationName, summaryTable, verdictLines } from "./summary.js";
 
 /** A summary for a README or a pull request: the table, the verdict, and each rule that has failures. */

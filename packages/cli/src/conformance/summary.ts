@@ -1,7 +1,7 @@
 // What the terminal and Markdown reports both say.
 import type { ConformanceReport, VectorResult } from "@audit-record/conformance";
 import { failsRun, isFailure } from "@audit-record/conformance/internal";
-import { count } from "../verify/words.js";
+import { count } from "@audit-record/report/internal";
 
 const CLASSES = {
   "C-REC-1": "record",

@@ -1,82 +1,105 @@
 import type { Report, SeenRecord } from "@audit-record/chain";
 import type { Finding } from "@audit-record/core";
+import { assess } from "@audit-record/report";
+import { breaksChain, count, meansMissingRecords, type RecordFormat } from "@audit-record/report/internal";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print } from "../output.js";
 import { type ReadOptions, readTrail } from "../read-trail.js";
 import { say, sayFindings } from "../say.js";
-import { breaksChain } from "../verify/breaks-chain.js";
-import { describeVerdict } from "../verify/verdict.js";
-import { count } from "../verify/words.js";
-import type { RecordFilter } from "./filter.js";
-import type { RecordFormat } from "./format.js";
+import { type FilterFlags, filterOf, filterWarnings } from "./filter-flags.js";
+
+/** The flags that `show` and `export` share. */
+export interface ReadingFlags extends TrailFlags, VerdictFlags, FilterFlags {}
 
 /** What a format may depend on: the extensions and the manifest that the trail is verified against. */
 type TrailContext = Parameters<NonNullable<ReadOptions["onStart"]>>[0];
 
 interface Printing {
-  filter: RecordFilter;
+  /** Chooses the format, before the first record is read. */
   start(context: TrailContext): RecordFormat | Promise<RecordFormat>;
+  /** Takes the text in place of standard output. */
+  write?(text: string): Promise<void>;
+}
+
+interface Printed {
+  status: number;
+  /** Whether a filter was given. */
+  filtered: boolean;
+  /** The report, unless standard output was closed before the end of the trail. */
+  report?: Report;
 }
 
 const BATCH_LENGTH = 64 * 1024;
-const READER_LEFT = new Error("Standard output was closed.");
+const OUTPUT_CLOSED = new Error("Standard output was closed.");
 
-/**
- * Verifies a trail and prints its records as they pass, no faster than they are taken. It gives the exit status, and
- * the report unless the reader left early.
- */
+/** Verifies a trail and prints its records as they pass, no faster than the output takes them. */
 export async function printRecords(
   io: Invocation,
   sources: string[],
-  flags: TrailFlags & VerdictFlags,
-  { filter, start }: Printing,
-): Promise<{ status: number; report?: Report }> {
+  flags: ReadingFlags,
+  { start, write }: Printing,
+): Promise<Printed> {
+  const filter = filterOf(flags);
+  const errorsSoFar: Pick<Report, "findings" | "counts"> = { findings: [], counts: {} };
   let format: RecordFormat | undefined;
   let batch = "";
   let matched = 0;
-  const errors: Finding[] = [];
 
   const flush = async (): Promise<void> => {
     const text = batch;
     batch = "";
-    if (!(await print(io, text))) throw READER_LEFT;
+    if (write !== undefined) await write(text);
+    else if (!(await print(io, text))) throw OUTPUT_CLOSED;
+  };
+  const onStart = async (context: TrailContext): Promise<void> => {
+    format = await start(context);
   };
   const onRecord = (seen: SeenRecord): Promise<void> | undefined => {
-    if (seen.findings.length > 0) errors.push(...seen.findings.filter((each) => failsTrail(each, flags)));
+    for (const found of seen.findings) {
+      if (failsTrail(found, flags)) countError(errorsSoFar, found, seen);
+    }
     if (!filter.accepts(seen.value)) return undefined;
     matched++;
     batch += format?.add(seen);
     return batch.length < BATCH_LENGTH ? undefined : flush();
   };
-  const onStart = async (context: TrailContext): Promise<void> => {
-    format = await start(context);
-  };
 
-  const report = await readTrail(io, sources, flags, { onStart, onRecord }).catch((error: unknown) => {
-    if (error !== READER_LEFT) throw error;
-  });
-  if (!report) {
-    // The rest goes unread, but a fault among the records already printed must not pass in silence.
-    if (errors.length > 0) warn(io, { findings: errors, counts: {} }, "The trail fails verification.");
-    return { status: errors.length > 0 ? EXIT.fail : EXIT.pass };
+  const report = await readTrail(io, sources, flags, { onStart, onRecord }).catch(ignoreClosedOutput);
+  if (report === undefined) {
+    // The rest of the trail goes unread, but a fault in the part already read must not pass in silence.
+    const failed = errorsSoFar.findings.length > 0;
+    if (failed) sayFailure(io, errorsSoFar, "The trail fails verification.");
+    return { status: failed ? EXIT.fail : EXIT.pass, filtered: filter.active };
   }
-  await print(io, batch + format?.end(report));
+  batch += format?.end(report);
+  await flush().catch(ignoreClosedOutput);
+
+  const { ok, message, limits } = assess(report);
   if (filter.active && matched === 0) say(io, `None of the ${count(report.records, "record")} matches.`);
-  if (filter.undecided > 0)
-    say(io, `Warning: left out ${count(filter.undecided, "record")} that the filter could not read.`);
-  if (!report.ok) warn(io, report, describeVerdict(report));
-  else if (report.counts["recorded-gap"])
-    say(io, "Warning: the recorder says that it lost events: see its audit_gap records.");
-  return { status: report.ok ? EXIT.pass : EXIT.fail, report };
+  for (const warning of filterWarnings(filter, flags)) say(io, warning);
+  for (const limit of limits.filter(meansMissingRecords)) say(io, `Warning: ${limit.message}`);
+  if (!ok) sayFailure(io, report, message);
+  return { status: ok ? EXIT.pass : EXIT.fail, filtered: filter.active, report };
 }
 
 function failsTrail(finding: Finding, { integrityOnly }: VerdictFlags): boolean {
   return integrityOnly ? breaksChain(finding) : finding.severity === "error";
 }
 
-function warn(io: Invocation, found: Pick<Report, "findings" | "counts">, verdict: string): void {
+/** Counts every error but keeps only the first of each code, so that memory does not grow with the damage. */
+function countError(errors: Pick<Report, "findings" | "counts">, found: Finding, seen: SeenRecord): void {
+  const earlier = errors.counts[found.code] ?? 0;
+  errors.counts[found.code] = earlier + 1;
+  if (earlier === 0) errors.findings.push({ ...found, file: seen.file, line: seen.line, record: seen.record });
+}
+
+function ignoreClosedOutput(error: unknown): undefined {
+  if (error !== OUTPUT_CLOSED) throw error;
+}
+
+function sayFailure(io: Invocation, found: Pick<Report, "findings" | "counts">, verdict: string): void {
   sayFindings(io, found);
   say(io, `Warning: ${verdict} Do not rely on this output.`);
 }

@@ -1,13 +1,12 @@
 import type { Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
-import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
+import { tableFormat } from "@audit-record/report/internal";
+import stringWidth from "string-width";
 import type { Invocation } from "../io.js";
-import { type FilterFlags, RecordFilter } from "./filter.js";
-import { printRecords } from "./print-records.js";
-import { tableFormat } from "./table.js";
+import { printRecords, type ReadingFlags } from "./print-records.js";
 
 /** The options of `show`. */
-interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
+interface ShowFlags extends ReadingFlags {
   field?: string[];
   wide?: boolean;
 }
@@ -16,13 +15,13 @@ interface ShowFlags extends TrailFlags, VerdictFlags, FilterFlags {
 export async function show(io: Invocation, sources: string[], flags: ShowFlags): Promise<number> {
   const { field = [], wide = false } = flags;
   const { status } = await printRecords(io, sources, flags, {
-    filter: new RecordFilter(flags),
-    start: ({ extensions }) => tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide }),
+    start: ({ extensions }) =>
+      tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide, widthOf: stringWidth }),
   });
   return status;
 }
 
-/** `type.name`, or a name that exactly one known extension has. */
+/** Finds the field that the user means: `type.name`, or a name that exactly one known extension has. */
 function resolveField(given: string, extensions: readonly Extension[]): [type: string, name: string] {
   const dot = given.indexOf(".");
   if (dot > 0) return [given.slice(0, dot), given.slice(dot + 1)];

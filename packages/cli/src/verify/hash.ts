@@ -1,12 +1,12 @@
 import { type Algorithm, checkManifest, hashRecord } from "@audit-record/chain";
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
+import { formatFinding } from "@audit-record/report/internal";
 import { findManifest, readBatches, resolveSources, unpack } from "@audit-record/trail/internal";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
 import { sourceAt } from "../read-trail.js";
-import { formatFinding } from "./words.js";
 
 export async function runHash(
   io: Invocation,

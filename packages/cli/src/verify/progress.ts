@@ -1,6 +1,6 @@
+import { count } from "@audit-record/report/internal";
 import type { Progress } from "@audit-record/trail";
 import type { Invocation } from "../io.js";
-import { count } from "./words.js";
 
 const REDRAW_MS = 100;
 const CLEAR_LINE = "\r\u001b[K";

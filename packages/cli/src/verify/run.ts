@@ -1,9 +1,9 @@
+import { formatText } from "@audit-record/report";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
 import { readTrail } from "../read-trail.js";
-import { formatReport } from "./text-report.js";
 
 export interface VerifyFlags extends TrailFlags, VerdictFlags {
   json?: boolean;
@@ -21,10 +21,10 @@ export async function runVerify(io: Invocation, sources: string[], flags: Verify
   const page =
     flags.html === undefined
       ? undefined
-      : await (await import("../html/report-file.js")).startReportFile(io, flags.html, sources, flags);
+      : await (await import("./report-file.js")).startReportFile(io, flags.html, sources, flags);
 
   const report = await readTrail(io, sources, flags, { anchors, onRecord: page?.onRecord, progress: true });
-  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatReport(report, flags));
+  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatText(report));
   await page?.write(report);
   return report.ok ? EXIT.pass : EXIT.fail;
 }

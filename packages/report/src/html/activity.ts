@@ -1,4 +1,4 @@
-import { count, grouped } from "../verify/words.js";
+import { count, grouped } from "../words.js";
 import { html, type Markup } from "./markup.js";
 import { OUTCOME_NAMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";

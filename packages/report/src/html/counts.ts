@@ -1,4 +1,4 @@
-import { count, grouped } from "../verify/words.js";
+import { count, grouped } from "../words.js";
 import { type Content, html, type Markup, recordText } from "./markup.js";
 import { noOutcomes, OUTCOME_NAMES, OUTCOMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";

@@ -1,7 +1,20 @@
-import type { FindingCode } from "@audit-record/core";
+import type { Finding, FindingCode } from "@audit-record/core";
+import { FINDING_CODES } from "@audit-record/core/internal";
 
-/** Each kind of finding, for a reader who has never met the record format: a heading, and what it may mean. */
-export const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: string]> = {
+/** Explains a kind of finding to a reader who has never met the record format. */
+export function explain(code: FindingCode): { heading: string; meaning: string } {
+  const [heading, meaning] = Object.hasOwn(EXPLANATIONS, code) ? EXPLANATIONS[code] : UNKNOWN_CODE;
+  return { heading, meaning };
+}
+
+/** Whether a finding makes a trail inconsistent. An error whose code comes from a later release is taken to do so. */
+export function breaksChain({ code, severity }: Finding): boolean {
+  return severity === "error" && FINDING_CODES[code]?.[2] !== "conforming";
+}
+
+const UNKNOWN_CODE = ["Another kind of finding", "A later release made this report. Its own words follow."] as const;
+
+const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: string]> = {
   malformed: ["A record cannot be read", "The text at this place is not a record. The file was damaged or edited."],
   "duplicate-key": ["A record states one field twice", "Two programs could read two different records from it."],
   "incomplete-record": ["A record lacks a required field", "Without it, the record's fingerprint cannot be checked."],
@@ -13,7 +26,7 @@ export const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meanin
   ],
   "broken-link": [
     "A record does not follow the one before it",
-    "Records were removed, added, reordered or replaced here, or two writers wrote at once.",
+    "Records were removed, added, repeated, reordered or replaced here, or two writers wrote at once.",
   ],
   "missing-start": [
     "The beginning is missing",
@@ -89,7 +102,7 @@ export const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meanin
   "read-replica": ["The database is a replica", "It may lag behind its primary, and lack the newest records."],
   "unprotected-field": [
     "A record has a field outside its fingerprint",
-    "Anyone could have changed that field unnoticed. This report does not use it.",
+    "Anyone could have added or changed that field, so this report does not use it. It is an error where the store never writes such a field.",
   ],
   "clock-backwards": [
     "A record is dated before the one it follows",

@@ -19,11 +19,6 @@ export function recordText(value: unknown, length = 80): Markup {
   return value === "" ? html`<i>empty</i>` : html`<bdi>${clip(displayText(value), length)}</bdi>`;
 }
 
-/** A time as its date, hour and minute in UTC. */
-export function minuteOf(time: number): string {
-  return new Date(time).toISOString().slice(0, 16).replace("T", " ");
-}
-
 function render(content: Content): string {
   if (content === false || content === undefined) return "";
   if (content instanceof Markup) return content.source;

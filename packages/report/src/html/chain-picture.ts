@@ -1,7 +1,7 @@
 import type { Report } from "@audit-record/chain";
-import { count, grouped } from "../verify/words.js";
+import { explain } from "../explanations.js";
+import { count, grouped } from "../words.js";
 import { anchoredSpans, type Block, chainBlocks } from "./chain-blocks.js";
-import { EXPLANATIONS } from "./explanations.js";
 import { findingId } from "./findings.js";
 import { type Content, html, type Markup } from "./markup.js";
 import type { Span, Summary } from "./summary.js";
@@ -26,6 +26,7 @@ export function chainSection(report: Report, summary: Summary): Markup {
     return html`<section id="chain"><h2>The chain</h2><p>There are no records to draw.</p></section>`;
   const step = Math.min(MAX_STEP, WIDTH / blocks.length);
   const gap = Math.max(4, step * 0.2);
+  // The horizontal place of a record, given its position in the chain.
   const xOf = (position: number): number => {
     const index = Math.min(Math.floor(position / summary.blockSize), blocks.length - 1);
     const { start, end } = blocks[index] as Block;
@@ -58,7 +59,7 @@ function drawBlock(block: Block, x: number, width: number, gapBefore: number): M
   const found = breakAt ?? flawAt;
   const title = [
     end - start === 1 ? `Record ${grouped(end)}` : `Records ${grouped(start + 1)} to ${grouped(end)}`,
-    found ? EXPLANATIONS[found.code][0] : LEGEND[state],
+    found ? explain(found.code).heading : LEGEND[state],
     segmentStarts > 0 ? `${count(segmentStarts, "segment")} begun` : [],
   ].flat();
   const middle = x + width / 2;
@@ -72,6 +73,7 @@ function drawBlock(block: Block, x: number, width: number, gapBefore: number): M
   return found ? html`<a href="#${findingId(found.code)}">${shape}</a>` : shape;
 }
 
+/** Draws a bracket over anchored records. Only the first bracket is given the `total`, as its label. */
 function drawBracket({ start, end }: Span, xOf: (position: number) => number, total: number | false): Markup {
   const left = xOf(start);
   // A span that ends with a block stops at that block's edge, not at the next one's.
@@ -82,6 +84,7 @@ function drawBracket({ start, end }: Span, xOf: (position: number) => number, to
   return html`<path class="bracket" d="M${left} ${TOP - 8}v-6H${right}v6"/>${label}`;
 }
 
+/** Numbers the blocks: each one if they are single records with room, and otherwise every eighth. */
 function drawScale(blocks: Block[], step: number, gap: number): Content {
   const y = TOP + HEIGHT + 24;
   if (blocks[0]?.end === 1 && step >= 24) {

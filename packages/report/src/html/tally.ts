@@ -1,4 +1,4 @@
-import { hash } from "node:crypto";
+import { digest } from "@audit-record/chain/internal";
 import { clip } from "../display.js";
 import { noOutcomes, type OutcomeCounts, type OutcomeName, totalOf } from "./outcomes.js";
 
@@ -18,6 +18,7 @@ export class Tally {
   /** The most by which any count may be too low: 0 while nothing has been forgotten. */
   shortfall = 0;
   total = 0;
+  /** Each row also has the most records that it can have `missed` before it was added. */
   #rows = new Map<string | null, TallyRow & { missed: number }>();
 
   constructor(readonly capacity = 20_000) {}
@@ -29,11 +30,12 @@ export class Tally {
 
   add(value: unknown, outcome: OutcomeName): void {
     const text = typeof value === "string" || value === null ? value : JSON.stringify(value);
-    const key = text !== null && text.length > LABEL_LENGTH ? `\0${hash("sha256", text, "base64")}` : text;
+    // A long value is keyed by its hash, so that values that begin alike are counted apart in little memory.
+    const key = text !== null && text.length > LABEL_LENGTH ? `\0${digest("sha-256", text)}` : text;
     let row = this.#rows.get(key);
     if (row === undefined) {
       if (this.#rows.size === this.capacity) this.#forgetRarerHalf();
-      // A copy, since a slice would keep its whole record in memory.
+      // The label is copied, since a slice of a string keeps the whole record in memory.
       const label = text === null ? null : structuredClone(clip(text, LABEL_LENGTH));
       row = { label, outcomes: noOutcomes(), missed: this.shortfall };
       this.#rows.set(key === text ? label : key, row);

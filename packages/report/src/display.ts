@@ -1,14 +1,16 @@
 import { isObject, printable } from "@audit-record/core/internal";
 
-// Persian, the Indic scripts and emoji are misspelt without their joiners; beside ASCII a joiner only hides.
-const NEEDED_JOINER = /(?<=[^\p{ASCII}\p{C}\p{Z}])([\u200c\u200d])(?=[^\p{ASCII}\p{C}\p{Z}])/u;
-const PLAIN = /^[ -~]*$/;
+// Words in these scripts are misspelt without their zero-width joiners. Elsewhere, outside emoji, a joiner only hides.
+const JOINING_SCRIPTS = "Arab Syrc Nkoo Mong Deva Beng Guru Gujr Orya Taml Telu Knda Mlym Sinh Mymr Khmr Tibt";
+const JOINING_LETTER = `[${JOINING_SCRIPTS.replace(/(\w+) ?/g, "\\p{scx=$1}")}]`;
+const NEEDED_JOINER = new RegExp(`(?<=${JOINING_LETTER})([\\u200c\\u200d])(?=${JOINING_LETTER})`, "u");
+const PRINTABLE_ASCII = /^[ -~]*$/;
 
 /** A value from a record as text for people, with whatever could move a cursor, reorder or hide made visible. */
 export function displayText(value: unknown): string {
   if (value === null || value === undefined) return "";
   const text = typeof value === "string" ? value : JSON.stringify(value);
-  if (PLAIN.test(text)) return text;
+  if (PRINTABLE_ASCII.test(text)) return text;
   return text
     .split(NEEDED_JOINER)
     .map((part, index) => (index % 2 === 0 ? printable(part) : part))
@@ -20,7 +22,7 @@ export function clip(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** An object's own member. A record that does not conform may have anything where an object should be. */
+/** Reads an object's own member. It takes any value, since a nonconforming record may lack an object where one belongs. */
 export function member(object: unknown, key: string): unknown {
   return isObject(object) && Object.hasOwn(object, key) ? object[key] : undefined;
 }

@@ -1,9 +1,8 @@
 import type { Report } from "@audit-record/chain";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { clip } from "../display.js";
-import { breaksChain } from "../verify/breaks-chain.js";
-import { count, grouped } from "../verify/words.js";
-import { EXPLANATIONS } from "./explanations.js";
+import { breaksChain, explain } from "../explanations.js";
+import { count, grouped } from "../words.js";
 import { type Content, html, type Markup, recordText } from "./markup.js";
 import type { Excerpt, Summary } from "./summary.js";
 
@@ -13,12 +12,12 @@ const SHOWN_UNFOLDED = { error: 5, warning: 2, note: 1 };
 const HEADINGS = ["Record", "Time (UTC)", "Principal", "Tool", "Outcome", "Event id"];
 
 /** The findings by kind, the gravest first, each among its neighbouring records. */
-export function findingsSection({ findings, counts }: Report, summary: Summary): Markup {
-  const codes = new Set(findings.map(({ code }) => code));
-  const kinds = [...codes].map((code) => findings.filter((finding) => finding.code === code));
-  const sections = kinds
-    .sort(([a], [b]) => gravity(b as Finding) - gravity(a as Finding))
-    .map((listed) => kindSection(listed, counts, summary, BYTES_FOR_FINDINGS / kinds.length));
+export function findingsSection({ findings, counts }: Report, summary: Summary | undefined): Markup {
+  // One code can come with two severities, so each kind is headed by its gravest finding.
+  const gravestFirst = findings.toSorted((a, b) => gravity(b) - gravity(a));
+  const codes = new Set(gravestFirst.map(({ code }) => code));
+  const kinds = [...codes].map((code) => gravestFirst.filter((finding) => finding.code === code));
+  const sections = kinds.map((listed) => kindSection(listed, counts, summary, BYTES_FOR_FINDINGS / kinds.length));
   const body = sections.length > 0 ? sections : html`<p>None.</p>`;
   return html`<section id="findings"><h2>Findings</h2>${body}</section>`;
 }
@@ -32,16 +31,16 @@ function gravity(finding: Finding): number {
   return ["note", "warning", "error"].indexOf(finding.severity) + Number(breaksChain(finding));
 }
 
-function kindSection(listed: Finding[], counts: Report["counts"], summary: Summary, bytes: number): Markup {
+function kindSection(listed: Finding[], counts: Report["counts"], summary: Summary | undefined, bytes: number): Markup {
   const { code, severity, requirement } = listed[0] as Finding;
-  const [heading, meaning] = EXPLANATIONS[code];
+  const { heading, meaning } = explain(code);
   const total = counts[code] ?? listed.length;
-  let left = bytes;
+  let bytesLeft = bytes;
   const items = listed
     .map((finding) => findingItem(finding, summary))
     .filter(({ source }) => {
-      left -= Buffer.byteLength(source);
-      return left >= 0;
+      bytesLeft -= new TextEncoder().encode(source).length;
+      return bytesLeft >= 0;
     });
   const folded = items.slice(SHOWN_UNFOLDED[severity]);
   return html`<div class="kind is-${severity}" id="${findingId(code)}">
@@ -51,14 +50,14 @@ ${folded.length > 0 && html`<details><summary>${grouped(folded.length)} more of 
 ${total > items.length && html`<p class="aside">Only the first ${grouped(items.length)} of ${grouped(total)} are listed.</p>`}</div>`;
 }
 
-function findingItem(finding: Finding, summary: Summary): Markup {
+function findingItem(finding: Finding, summary: Summary | undefined): Markup {
   const { record, file, line, message } = finding;
   const place = [
     record === undefined ? [] : `Record ${grouped(record)}`,
     file === undefined ? [] : clip(file, 200),
     line === undefined ? [] : `line ${line}`,
   ].flat();
-  const around = summary.neighbourhoodOf(finding);
+  const around = summary?.neighbourhoodOf(finding);
   const table =
     around &&
     html`<table><thead><tr>${HEADINGS.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${[

@@ -3,11 +3,11 @@ import type { Finding } from "@audit-record/core";
 import { isObject, printable } from "@audit-record/core/internal";
 import type { RecordFormat } from "./format.js";
 
-// An object that is never closed, with no newline after it.
+// This object is never closed, so a verifier finds a torn tail where it ends the export, and a malformed line elsewhere.
 const TORN = '{"unreadable":"the original ends here, in the middle of a record or an array"';
 
 /**
- * One record a line, as stored. Damage is carried over as damage, so that exporting never makes a broken trail pass.
+ * Formats records one to a line, as stored. Text that cannot be read is carried over as a line that fails verification.
  *
  * @param forTerminal - Also writes invisible characters as JSON escapes, which changes no record's hash.
  */
@@ -46,7 +46,10 @@ function lineOf(seen: SeenRecord): string {
   return text === printable(text) && text.startsWith("{") && !/[:[,]$/.test(text) ? text : standIn(seen);
 }
 
-/** A JSON string, which is never a record. It leaves out the text: a file named by mistake may hold a secret. */
+/**
+ * Stands in for unreadable text with a JSON string, which can never pass for a record. The text itself is left out,
+ * since a file that was named by mistake may hold a secret.
+ */
 function standIn({ file, line }: Pick<Finding, "file" | "line">): string {
   return printable(JSON.stringify(`unreadable: ${file}, line ${line}`));
 }

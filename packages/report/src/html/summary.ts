@@ -1,10 +1,38 @@
 import type { SeenRecord } from "@audit-record/chain";
-import type { Finding, FindingCode } from "@audit-record/core";
+import { AuditRecordError, type Finding, type FindingCode } from "@audit-record/core";
 import { clip, displayText } from "../display.js";
-import { parseInstant } from "../reading/time.js";
+import { parseInstant } from "../records/time.js";
 import { noOutcomes, outcomeName } from "./outcomes.js";
 import { Tally } from "./tally.js";
 import { Timeline } from "./timeline.js";
+
+/** Gathers what the page shows of the records themselves. Its size does not grow with the trail. */
+export interface RecordSummary {
+  /** Give this to the verifier as its `onRecord` option. */
+  readonly onRecord: (seen: SeenRecord) => void;
+}
+
+/**
+ * Starts a summary for one verification. With it, {@link formatHtml} also draws the chain, the activity and the counts.
+ *
+ * @param options - If the verifier is given a `head`, give the same one here, so that the page can mark what it anchors.
+ * @example
+ * ```ts
+ * const summary = createSummary();
+ * const report = await verifyChain(lines, { extensions, onRecord: summary.onRecord });
+ * const page = formatHtml(report, { summary });
+ * ```
+ */
+export function createSummary(options: { head?: string } = {}): RecordSummary {
+  return new Summary(options.head);
+}
+
+/** The summary behind the public interface. One of another trail is refused, since the page would mislead. */
+export function openSummary(summary: RecordSummary, records: number): Summary {
+  if (summary instanceof Summary && summary.records === records) return summary;
+  const message = "The summary must come from createSummary, and be given every record of the report once.";
+  throw new AuditRecordError("invalid-option", message);
+}
 
 /** A record as the page shows it: its place, and its cells unless it cannot be read. */
 export interface Excerpt {
@@ -29,17 +57,18 @@ export interface Span {
 
 const MAX_BLOCKS = 64;
 const CELL_LENGTH = 80;
-// As many as a report lists.
+// A report lists this many findings of each code.
 const KEPT_OF_EACH_CODE = 100;
 
 /** All that the page needs to know of the records, gathered as they pass. Its size does not grow with the trail. */
-export class Summary {
+export class Summary implements RecordSummary {
   readonly principals = new Tally();
   readonly tools = new Tally();
   readonly eventTypes = new Tally();
   readonly outcomes = noOutcomes();
   readonly timeline = new Timeline();
   records = 0;
+  /** How many records have no readable time. */
   untimed = 0;
   /** The picture of the chain is a row of blocks of this many records, each with a count of the segments begun in it. */
   blockSize = 1;
@@ -48,7 +77,7 @@ export class Summary {
   headSpan: Span | undefined;
 
   readonly #head: string | undefined;
-  /** By the `record` of a finding. */
+  /** The neighbourhoods, keyed by the `record` of a finding. */
   readonly #neighbourhoods = new Map<number, Neighbourhood>();
   readonly #kept = new Map<FindingCode, { records: number; highest: number }>();
   #segmentStart = 0;
@@ -59,12 +88,12 @@ export class Summary {
     this.#head = head?.toLowerCase();
   }
 
-  add(seen: SeenRecord): void {
+  readonly onRecord = (seen: SeenRecord): void => {
     this.#count(seen);
-    this.#place(seen);
+    this.#placeInChain(seen);
     this.#keepNeighbours(seen);
     this.records++;
-  }
+  };
 
   neighbourhoodOf({ record }: Finding): Neighbourhood | undefined {
     return record === undefined ? undefined : this.#neighbourhoods.get(record);
@@ -82,8 +111,9 @@ export class Summary {
     if (time !== undefined) this.timeline.add(time, outcome);
   }
 
-  #place({ startsSegment, value }: SeenRecord): void {
+  #placeInChain({ startsSegment, value }: SeenRecord): void {
     if (this.records === this.blockSize * MAX_BLOCKS) {
+      // The row is full, so each pair of blocks becomes one.
       const starts = this.segmentStarts;
       this.segmentStarts = starts.flatMap((count, block) => (block % 2 === 0 ? count + (starts[block + 1] ?? 0) : []));
       this.blockSize *= 2;
@@ -107,7 +137,8 @@ export class Summary {
     this.#last = seen;
   }
 
-  // Under --any-order, the first findings of the input may come late in the chain.
+  // The report lists the first findings in input order. When records are put in the order of their links, those can
+  // arrive late, so a record is also kept if it comes earlier in the input than one that was kept.
   #mayBeListed({ record, findings }: SeenRecord): boolean {
     let listed = false;
     for (const code of new Set(findings.map((finding) => finding.code))) {
@@ -122,7 +153,7 @@ export class Summary {
 
 function excerpt({ record, value }: SeenRecord): Excerpt {
   const values = value && [value.occurred_at, value.principal_id, value.tool_name, value.outcome, value.event_id];
-  // Copies, since a slice would keep its whole record in memory.
+  // The cells are copied, since a slice of a string keeps the whole record in memory.
   const cells = values?.map((each) => (each === null ? null : structuredClone(clip(displayText(each), CELL_LENGTH))));
   return { record, cells };
 }

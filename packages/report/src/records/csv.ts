@@ -3,18 +3,25 @@ import { isObject } from "@audit-record/core/internal";
 import { clip, displayText, member } from "../display.js";
 import type { RecordFormat } from "./format.js";
 
-const BEFORE = ["event_id", "occurred_at", "principal_id", "event_type", "tool_name", "outcome"] as const;
-const AFTER = ["previous_hash", "event_hash"] as const;
-// Excel's limit: past it, the rest of a cell spills into new rows, unquoted.
+const LEADING_FIELDS = ["event_id", "occurred_at", "principal_id", "event_type", "tool_name", "outcome"] as const;
+const HASH_FIELDS = ["previous_hash", "event_hash"] as const;
+// Excel spills whatever a cell has beyond this length into new rows, unquoted.
 const MAX_CELL_LENGTH = 32_767;
-// A spreadsheet may skip blanks and fold wide signs; and where ";" is the list separator, it starts a cell there too.
+// A spreadsheet may skip blanks before a formula's sign, and may read a full-width sign as the plain one. Where ";" is
+// the list separator, it also starts a new cell after each one.
 const FORMULA_START = /(^|;)(?=[\s"]*[-=+@−＝＋－＠﹦﹢﹣﹫])/g;
 
-/** RFC 4180, with a column for each field of each known extension, and the rest of the protected data as JSON. */
+/** Formats records as RFC 4180 CSV, with a column for each field of each known extension, and the rest of the protected data as JSON. */
 export function csvFormat(extensions: readonly Extension[]): RecordFormat {
   const known = new Map(extensions.map(({ type, entry }) => [type, Object.keys(entry.properties ?? {})]));
   const fields = [...known].flatMap(([type, names]) => names.map((name) => [type, name] as const));
-  const header = ["record", ...BEFORE, ...fields.map((path) => path.join(".")), "other_extension_data", ...AFTER];
+  const header = [
+    "record",
+    ...LEADING_FIELDS,
+    ...fields.map((path) => path.join(".")),
+    "other_extension_data",
+    ...HASH_FIELDS,
+  ];
   // Without the byte order mark, Excel reads UTF-8 as the local code page.
   let pending = `\ufeff${row(header)}`;
   const afterHeader = (text: string): string => {
@@ -29,10 +36,10 @@ export function csvFormat(extensions: readonly Extension[]): RecordFormat {
       return afterHeader(
         row([
           String(record),
-          ...BEFORE.map((name) => value[name]),
+          ...LEADING_FIELDS.map((name) => value[name]),
           ...fields.map(([type, name]) => member(member(value.extensions, type), name)),
           otherData(value, known),
-          ...AFTER.map((name) => value[name]),
+          ...HASH_FIELDS.map((name) => value[name]),
         ]),
       );
     },

@@ -1,12 +1,13 @@
 import type { Report } from "@audit-record/chain";
 import type { Finding } from "@audit-record/core";
-import { breaksChain } from "../verify/breaks-chain.js";
+import { breaksChain } from "../explanations.js";
 import type { Span, Summary } from "./summary.js";
 
 /** Consecutive records that the picture draws as one. */
 export interface Block extends Span {
-  /** `unlisted`: past the last finding listed of a kind that has more, so it may be broken too. */
+  /** A block is `unlisted` if it lies past the last break that the report lists, and more breaks were counted. */
   state: "anchored" | "linked" | "broken" | "unlisted";
+  /** How many segments begin in it. */
   segmentStarts: number;
   /** Its first finding that breaks the chain, and its first other error or warning. */
   breakAt?: Finding;
@@ -30,7 +31,7 @@ export function chainBlocks(report: Report, summary: Summary): Block[] {
     if (breaksChain(finding)) block.breakAt ??= finding;
     else block.flawAt ??= finding;
   }
-  const listedUpTo = lastFullyListed(report, summary);
+  const listedUpTo = endOfListedBreaks(report, summary);
   for (const block of blocks) {
     if (block.breakAt) block.state = "broken";
     else if (block.end > listedUpTo) block.state = "unlisted";
@@ -39,14 +40,14 @@ export function chainBlocks(report: Report, summary: Summary): Block[] {
 }
 
 /** The records that are vouched for: a checkpoint's from the start, and a head's from the start of its segment. */
-export function anchoredSpans({ anchored }: Report, { headSpan }: Summary): Span[] {
-  if (anchored === 0) return [];
-  if (headSpan === undefined || anchored >= headSpan.end) return [{ start: 0, end: anchored }];
-  const leading = anchored - (headSpan.end - headSpan.start);
-  return leading > 0 ? [{ start: 0, end: leading }, headSpan] : [headSpan];
+export function anchoredSpans({ anchored, anchored_by }: Report, { headSpan }: Summary): Span[] {
+  const signed = anchored_by.checkpoints > 0 ? [{ start: 0, end: anchored_by.checkpoints }] : [];
+  if (headSpan === undefined || anchored === anchored_by.checkpoints) return signed;
+  return headSpan.start <= anchored_by.checkpoints ? [{ start: 0, end: headSpan.end }] : [...signed, headSpan];
 }
 
-function lastFullyListed({ findings, counts }: Report, summary: Summary): number {
+/** The position up to which every break is listed. A report lists only the first findings of each code. */
+function endOfListedBreaks({ findings, counts }: Report, summary: Summary): number {
   const ends = Object.entries(counts).map(([code, count]) => {
     const listed = findings.filter((finding) => finding.code === code && breaksChain(finding));
     const positions = listed.flatMap((finding) => summary.neighbourhoodOf(finding)?.position ?? []);

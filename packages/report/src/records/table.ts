@@ -1,5 +1,4 @@
 import type { SeenRecord } from "@audit-record/chain";
-import stringWidth from "string-width";
 import { clip, displayText, member } from "../display.js";
 import type { RecordFormat } from "./format.js";
 
@@ -9,6 +8,8 @@ interface TableOptions {
   fields: readonly (readonly [type: string, name: string])[];
   /** Whether long values are shown whole. */
   wide: boolean;
+  /** How many columns of a terminal a text takes. It is asked only about text that is not ASCII. */
+  widthOf(text: string): number;
 }
 
 interface Cell {
@@ -29,19 +30,20 @@ const MAX_CELL_LENGTH = 64;
 const PAGE_ROWS = 10_000;
 const PAGE_LENGTH = 4 * 2 ** 20;
 
-/** Aligned columns. Where a later page needs wider ones, the heading is printed again. */
-export function tableFormat({ fields, wide }: TableOptions): RecordFormat {
+/** Formats records as aligned columns. Where a later page needs wider ones, the heading is printed again. */
+export function tableFormat({ fields, wide, widthOf }: TableOptions): RecordFormat {
+  const measure = (text: string): Cell => ({ text, width: /^[ -~]*$/.test(text) ? text.length : widthOf(text) });
   const heading = ["#", ...Object.values(COLUMNS), ...fields.map(([, name]) => displayText(name.toUpperCase()))];
   const headingCells = heading.map(measure);
   const widths = headingCells.map(({ width }) => width);
-  let headed = "";
+  let lastHeading = "";
   let rows: Cell[][] = [];
   let heldLength = 0;
 
-  const page = (): string => {
+  const takePage = (): string => {
     const head = line(headingCells, widths);
-    const text = (head === headed ? "" : head) + rows.map((row) => line(row, widths)).join("");
-    headed = head;
+    const text = (head === lastHeading ? "" : head) + rows.map((row) => line(row, widths)).join("");
+    lastHeading = head;
     rows = [];
     heldLength = 0;
     return text;
@@ -58,9 +60,9 @@ export function tableFormat({ fields, wide }: TableOptions): RecordFormat {
       // A cell may be a slice that keeps its whole record in memory.
       heldLength += seen.canonical?.length ?? 0;
       const printedLength = rows.length * widths.reduce((sum, width) => sum + width);
-      return rows.length < PAGE_ROWS && Math.max(heldLength, printedLength) < PAGE_LENGTH ? "" : page();
+      return rows.length < PAGE_ROWS && Math.max(heldLength, printedLength) < PAGE_LENGTH ? "" : takePage();
     },
-    end: page,
+    end: takePage,
   };
 }
 
@@ -73,10 +75,6 @@ function valuesOf({ record, value, findings }: SeenRecord, fields: TableOptions[
     ...Object.keys(COLUMNS).map((name) => member(value, name)),
     ...fields.map(([type, name]) => member(member(value.extensions, type), name)),
   ];
-}
-
-function measure(text: string): Cell {
-  return { text, width: /^[ -~]*$/.test(text) ? text.length : stringWidth(text) };
 }
 
 function line(cells: readonly Cell[], widths: readonly number[]): string {

@@ -24,6 +24,7 @@ footer { margin-top: 28px; padding-top: 8px; border-top: 1px solid var(--rule); 
 #verdict h2 { font-size: 23px; line-height: 1.3; }
 #verdict p { margin-bottom: 0; color: var(--ink); }
 #verdict.pass { color: var(--good); background: #e9f5ef; }
+#verdict.weak { color: var(--ink); background: var(--wash); border: 2px dashed #8b96a5; }
 #verdict.fail { color: var(--bad); background: #fdeeec; }
 #verdict.flawed { color: var(--warn); background: #fdf4df; }
 .figures { display: flex; flex-wrap: wrap; gap: 8px 40px; margin: 16px 0 0; }

@@ -48,7 +48,7 @@ test("a timeline of any span puts each record in the period that its label begin
 test("neighbours are kept only for findings that a report can list, in whatever order they come", () => {
   const kept = (records) => {
     const summary = new Summary();
-    for (const record of records) summary.add({ record, findings: [{ code: "malformed" }] });
+    for (const record of records) summary.onRecord({ record, findings: [{ code: "malformed" }] });
     return records.filter((record) => summary.neighbourhoodOf({ record }));
   };
   const records = Array.from({ length: 500 }, (_, index) => index + 1);

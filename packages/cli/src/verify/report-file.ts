@@ -1,0 +1,46 @@
+import type { Report, SeenRecord } from "@audit-record/chain";
+import { createSummary, formatHtml } from "@audit-record/report";
+import type { Invocation } from "../io.js";
+import { checkOutputFile, writeOutputFile } from "../output-file.js";
+import { describeLocation } from "../stores.js";
+import type { VerifyFlags } from "./run.js";
+
+declare const PACKAGE_VERSION: string;
+
+/** A page that is told of each record, and written once the verdict is in. */
+interface ReportFile {
+  onRecord(seen: SeenRecord): void;
+  write(report: Report): Promise<void>;
+}
+
+// `isDatabase` would throw on an argument that only resembles a URL, as a key or an event type may.
+const DATABASE = /^postgres(?:ql)?:\/\//i;
+
+/** Prepares `verify --html`, and refuses at once a file that cannot or must not be written. */
+export async function startReportFile(
+  io: Invocation,
+  file: string,
+  sources: string[],
+  { manifest, checkpoint = [], registry = [], head }: VerifyFlags,
+): Promise<ReportFile> {
+  await checkOutputFile(io, "--html", file, [...sources, manifest, ...checkpoint, ...registry]);
+  const summary = createSummary({ head });
+  return {
+    onRecord: summary.onRecord,
+    async write(report) {
+      const command = await commandLine(io.argv);
+      const checkedBy = `audit-record ${PACKAGE_VERSION}`;
+      await writeOutputFile(file, formatHtml(report, { summary, command, checkedBy, checkedAt: new Date() }));
+    },
+  };
+}
+
+/** The command as a POSIX shell would take it, with no database password. */
+async function commandLine(args: readonly string[]): Promise<string> {
+  const shown = await Promise.all(args.map((arg) => (DATABASE.test(arg) ? describeLocation(arg) : arg)));
+  return ["audit-record", ...shown.map(quoteWord)].join(" ");
+}
+
+function quoteWord(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,102 @@
+import type { Report } from "@audit-record/chain";
+import { breaksChain } from "./explanations.js";
+import { type Limit, limitsOf, meansMissingRecords } from "./limits.js";
+
+/**
+ * What a report amounts to. Later releases may add verdicts, so use {@link Assessment.ok} to tell a pass from a failure.
+ *
+ * A trail that passes is one of these, the strongest first:
+ * - `anchored-by-checkpoint`: a signed checkpoint covers every record.
+ * - `anchored-by-head`: every record is vouched for, but some or all only by a head hash.
+ * - `partly-anchored`: some records are vouched for by neither.
+ * - `unanchored`: the records agree with each other, and nothing else was checked.
+ * - `empty`: there are no records, which the check was told to accept.
+ *
+ * A trail that fails is one of these, the gravest first:
+ * - `not-intact`: a hash, a link, a head or a checkpoint does not match.
+ * - `untrusted-checkpoint`: the records agree with each other, but a checkpoint could not be used.
+ * - `nonconforming`: the chain holds, but a record or the manifest breaks a rule.
+ * - `warnings`: there is no error, but the check was told to fail on warnings.
+ */
+export type Verdict =
+  | "anchored-by-checkpoint"
+  | "anchored-by-head"
+  | "partly-anchored"
+  | "unanchored"
+  | "empty"
+  | "not-intact"
+  | "untrusted-checkpoint"
+  | "nonconforming"
+  | "warnings";
+
+/** A verdict with all that limits it. */
+export interface Assessment {
+  /** Whether the trail passes, as in the report. */
+  ok: boolean;
+  verdict: Verdict;
+  /** The verdict in words, for people. Its wording may change. */
+  message: string;
+  /** What the verdict leaves open. */
+  limits: Limit[];
+}
+
+/**
+ * Decides what a report amounts to. It depends on the report alone, so a saved report gives the same assessment.
+ *
+ * @example
+ * ```ts
+ * const { verdict, limits } = assess(await verifyChain(lines, { extensions }));
+ * if (verdict !== "anchored-by-checkpoint") console.log(limits.map(({ message }) => message));
+ * ```
+ */
+export function assess(report: Report): Assessment {
+  const verdict = report.ok ? passingVerdict(report) : failingVerdict(report);
+  const limits = limitsOf(report, verdict !== "not-intact");
+  const caveat = report.ok && mayBeIncomplete(limits) ? " These records may not be the whole trail." : "";
+  return { ok: report.ok, verdict, message: describe(verdict, report) + caveat, limits };
+}
+
+/** Whether these limits give a particular reason to think that the trail has more records than were checked. */
+export function mayBeIncomplete(limits: readonly Limit[]): boolean {
+  return limits.some((limit) => meansMissingRecords(limit) || limit.code === "segments" || limit.code === "after");
+}
+
+function passingVerdict({ records, anchored, anchored_by }: Report): Verdict {
+  if (records === 0) return "empty";
+  if (anchored === 0) return "unanchored";
+  if (anchored < records) return "partly-anchored";
+  return anchored_by.checkpoints === records ? "anchored-by-checkpoint" : "anchored-by-head";
+}
+
+function failingVerdict({ consistent, conforming, options, findings }: Report): Verdict {
+  if (consistent) return conforming || options.integrity_only ? "warnings" : "nonconforming";
+  // A wrong key or a damaged checkpoint file is no evidence against the trail itself.
+  const causes = new Set(findings.filter(breaksChain).map(({ code }) => code));
+  return causes.size === 1 && causes.has("checkpoint-untrusted") ? "untrusted-checkpoint" : "not-intact";
+}
+
+function describe(verdict: Verdict, { conforming, anchored_by }: Report): string {
+  const holds = conforming
+    ? "Every hash and link holds, and every record conforms to the contract"
+    : "Every hash and link holds, but the trail does not conform to the contract";
+  switch (verdict) {
+    case "anchored-by-checkpoint":
+      return `Anchored by a signed checkpoint. ${holds}.`;
+    case "anchored-by-head":
+      return `Anchored ${anchored_by.checkpoints > 0 ? "in part " : ""}only by a head hash. ${holds}.`;
+    case "partly-anchored":
+      return `Only partly anchored. ${holds}.`;
+    case "unanchored":
+      return `Not anchored. ${holds}.`;
+    case "empty":
+      return "There are no records, which this check was told to accept.";
+    case "not-intact":
+      return "The trail is not intact: it was altered, is incomplete, or was written wrongly.";
+    case "untrusted-checkpoint":
+      return "Every hash and link holds, but a checkpoint cannot be trusted with the given key.";
+    case "nonconforming":
+      return `${holds}.`;
+    case "warnings":
+      return "Every hash and link holds, but there are warnings, and this check was told to fail on them.";
+  }
+}

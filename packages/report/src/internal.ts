@@ -1,0 +1,10 @@
+export { breaksChain } from "./explanations.js";
+export { meansMissingRecords } from "./limits.js";
+export { csvFormat } from "./records/csv.js";
+export { type FilterOptions, RecordFilter } from "./records/filter.js";
+export type { RecordFormat } from "./records/format.js";
+export { jsonlFormat } from "./records/jsonl.js";
+export { tableFormat } from "./records/table.js";
+export { parseBound, parsePeriod } from "./records/time.js";
+export { formatFinding } from "./text.js";
+export { count } from "./words.js";

@@ -1,0 +1,116 @@
+import type { Report } from "@audit-record/chain";
+import type { FindingCode } from "@audit-record/core";
+import { count, grouped } from "./words.js";
+
+/** One thing that a verdict leaves open. */
+export interface Limit {
+  code: LimitCode;
+  /** One sentence, for people. Its wording may change. */
+  message: string;
+}
+
+/** What kind of limit it is. A limit that a finding causes has that finding's code. Later releases may add codes. */
+export type LimitCode =
+  | "no-anchor"
+  | "partial-anchor"
+  | "head-provenance"
+  | "key-provenance"
+  | "newer-records"
+  | "segments"
+  | "after"
+  | "integrity-only"
+  | "unread-file"
+  | "held-back"
+  | "read-replica"
+  | "recorded-gap"
+  | "unprotected-field"
+  | "not-normalized"
+  | "recorded-only";
+
+type LimitsByFinding = { [Code in LimitCode & FindingCode]?: string };
+
+/** Findings that mean that the trail may have had records that this reading lacks. */
+const MISSING_RECORDS: LimitsByFinding = {
+  "unread-file": "A file or subdirectory was not read, so any records in it were left out.",
+  "held-back": "The newest records of a store in use were left out, since their writer has not marked them as saved.",
+  "read-replica": "The database is a replica, which may lack the newest records of its primary.",
+  "recorded-gap": "The recorder says that it lost some events, which are missing from the trail.",
+};
+
+/** Findings that mean that some stored text is covered by no hash. */
+const UNPROTECTED_TEXT: LimitsByFinding = {
+  "unprotected-field": "Some records have fields that no hash covers, and anyone could have changed those.",
+  "not-normalized":
+    "Some text has outer spaces or an unusual encoding of accents, and no hash would show a change to those.",
+};
+
+/**
+ * Lists what a report leaves open.
+ *
+ * @param chainHolds - Whether every hash and link holds. If not, the verdict vouches for nothing, and only the limits
+ * on what was read apply.
+ */
+export function limitsOf(report: Report, chainHolds: boolean): Limit[] {
+  const ofReading = limitsFromFindings(report, MISSING_RECORDS);
+  if (report.options.after !== null) {
+    ofReading.push({ code: "after", message: "The records before this part of the trail were not checked." });
+  }
+  if (!chainHolds) return ofReading;
+
+  const limits = [...ofReading, ...anchorLimits(report), ...segmentLimits(report)];
+  if (report.options.integrity_only && !report.conforming) {
+    const message = "The trail breaks some rules of the contract, which this check was told to let pass.";
+    limits.push({ code: "integrity-only", message });
+  }
+  limits.push(...limitsFromFindings(report, UNPROTECTED_TEXT), {
+    code: "recorded-only",
+    message: "No check can show that everything that happened was recorded, or that what was recorded is true.",
+  });
+  return limits;
+}
+
+/** Whether a limit means that records are, or may be, missing from what was read. */
+export function meansMissingRecords({ code }: Limit): boolean {
+  return Object.hasOwn(MISSING_RECORDS, code);
+}
+
+function anchorLimits({ records, anchored, anchored_by }: Report): Limit[] {
+  if (anchored === 0) {
+    const message =
+      "With no checkpoint or head hash from earlier to compare with, a cut tail or a full rewrite would pass too.";
+    return [{ code: "no-anchor", message }];
+  }
+  const limits: Limit[] = [];
+  if (anchored < records) {
+    const message = `No checkpoint or head hash vouches for the other ${count(records - anchored, "record")}, so a cut or a rewrite there would pass too.`;
+    limits.push({ code: "partial-anchor", message });
+  }
+  // A head that lies within a checkpoint adds nothing to the verdict, so its origin does not matter.
+  if (anchored > anchored_by.checkpoints) {
+    const message =
+      "A head hash is only as good as where it came from: one taken from this copy of the trail, or from someone who can rewrite it, proves nothing.";
+    limits.push({ code: "head-provenance", message });
+  }
+  if (anchored_by.checkpoints > 0) {
+    const message =
+      "A checkpoint is only as good as where it and its key came from, since whoever holds the signing key can sign a rewrite.";
+    limits.push({ code: "key-provenance", message });
+  }
+  limits.push({ code: "newer-records", message: "Records newer than the last one here could have been cut." });
+  return limits;
+}
+
+/** A checkpoint fixes every segment that it covers, and their order. A head says nothing of any segment but its own. */
+function segmentLimits({ records, segments, anchored_by, options }: Report): Limit[] {
+  if (!options.allow_segments || anchored_by.checkpoints === records) return [];
+  const which = segments > 1 ? `the ${grouped(segments)} segments` : "segments";
+  const where = anchored_by.checkpoints > 0 ? " after the records that the checkpoint covers" : "";
+  const message = `Nothing in the records ties ${which} together, so a whole segment could have been removed or planted${where}.`;
+  return [{ code: "segments", message }];
+}
+
+function limitsFromFindings({ counts }: Report, messages: LimitsByFinding): Limit[] {
+  return (Object.entries(messages) as [keyof LimitsByFinding, string][])
+    .filter(([code]) => counts[code])
+    .map(([code, message]) => ({ code, message }));
+}

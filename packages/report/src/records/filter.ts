@@ -1,0 +1,65 @@
+import { type AuditRecord, AuditRecordError } from "@audit-record/core";
+import { normalizeString, quote } from "@audit-record/core/internal";
+import { parseInstant } from "./time.js";
+
+/** Which records to keep. Every option that is given must hold, and a list holds for any of its values. */
+export interface FilterOptions {
+  principal?: readonly string[];
+  tool?: readonly string[];
+  outcome?: readonly string[];
+  eventType?: readonly string[];
+  /** The first and the last millisecond to keep. */
+  since?: number;
+  until?: number;
+}
+
+const MINUTE = 60_000;
+
+/** Chooses records by their normalised, protected values. */
+export class RecordFilter {
+  /** Whether any option was given. */
+  readonly active: boolean;
+  /** How many records were left out only because they, or their times, could not be read. */
+  unreadable = 0;
+  /** How many records were left out only because they are later in the minute in which `until` falls. */
+  laterInLastMinute = 0;
+  readonly #wanted: [field: keyof AuditRecord, values: Set<unknown>][] = [];
+  readonly #since: number;
+  readonly #until: number;
+  readonly #hasPeriod: boolean;
+
+  constructor({ principal, tool, outcome, eventType, since, until }: FilterOptions) {
+    const fields = { principal_id: principal, tool_name: tool, outcome, event_type: eventType };
+    for (const [field, values] of Object.entries(fields)) {
+      if (values?.length) this.#wanted.push([field as keyof AuditRecord, new Set(values.map(normalize))]);
+    }
+    this.#since = since ?? -Infinity;
+    this.#until = until ?? Infinity;
+    this.#hasPeriod = since !== undefined || until !== undefined;
+    this.active = this.#wanted.length > 0 || this.#hasPeriod;
+  }
+
+  /** Whether to keep a record, which is `undefined` if it cannot be read. */
+  accepts(record: AuditRecord | undefined): boolean {
+    if (!this.active) return true;
+    if (record === undefined) return this.#rejectUnreadable();
+    if (!this.#wanted.every(([field, values]) => values.has(record[field]))) return false;
+    if (!this.#hasPeriod) return true;
+    const time = parseInstant(record.occurred_at);
+    if (time === undefined) return this.#rejectUnreadable();
+    if (time <= this.#until) return time >= this.#since;
+    if (Math.floor(time / MINUTE) === Math.floor(this.#until / MINUTE)) this.laterInLastMinute++;
+    return false;
+  }
+
+  #rejectUnreadable(): false {
+    this.unreadable++;
+    return false;
+  }
+}
+
+function normalize(value: string): string {
+  const normalized = normalizeString(value);
+  if (typeof normalized === "string") return normalized;
+  throw new AuditRecordError("invalid-option", `No record can match ${quote(value)}: it ${normalized.problem}.`);
+}
