@@ -354,6 +354,9 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      cross-spawn:
+        specifier: 'catalog:'
+        version: 7.1.2
     devDependencies:
       '@audit-record/extensions':
         specifier: workspace:*
@@ -361,6 +364,9 @@ importers:
       '@audit-record/registry':
         specifier: workspace:*
         version: link:../registry
+      '@types/cross-spawn':
+        specifier: 'catalog:'
+        version: 6.0.6
       ajv:
         specifier: 'catalog:'
         version: 8.20.0

@@ -1,1 +1,2 @@
-export { runProxy, type ServerExit } from "./proxy/run.js";
+export { runProxy } from "./proxy/run.js";
+export type { ServerExit } from "./proxy/server-process.js";

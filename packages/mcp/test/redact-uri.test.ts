@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { redactUri } from "../src/events/redact-uri.js";
+import { redactUri } from "../src/session/redact-uri.js";
 
 test.each([
   "file:///home/ann/notes.txt",

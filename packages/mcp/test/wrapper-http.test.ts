@@ -110,3 +110,62 @@ test.each([SDK1, SDK2])("a call that $name cannot send is unanswered at once", a
   expect(calls(await finish())).toEqual(["tool_call whoami unanswered"]);
   await client.close();
 });
+
+describe.each([SDK1, SDK2])("a wrapped client of $name", (sdk) => {
+  const CALL = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "export" } };
+  const sendJson = (response, body) =>
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify(body));
+
+  async function start(url, options) {
+    const trail = newTrail();
+    const transport = auditTransport(new sdk.HttpClient(url, options), { recorder: trail.recorder, server: "crm" });
+    const answered = new Promise((resolve) => Object.assign(transport, { onmessage: resolve }));
+    await transport.start();
+    return { ...trail, transport, answered };
+  }
+
+  test("records one call when it signs in after a 401 and sends the call again", async () => {
+    const posts = [];
+    const url = await listen((request, response) => {
+      if (request.url === "/token") return sendJson(response, { access_token: "fresh", token_type: "Bearer" });
+      if (request.url !== "/mcp") return response.writeHead(404).end();
+      posts.push(request.auth.clientId);
+      if (request.auth.clientId !== "fresh") return response.writeHead(401).end();
+      return sendJson(response, { jsonrpc: "2.0", id: 1, result: {} });
+    });
+    let tokens = { access_token: "stale", token_type: "Bearer", refresh_token: "refresh" };
+    const authProvider = {
+      redirectUrl: url,
+      clientMetadata: { redirect_uris: [url.href] },
+      clientInformation: () => ({ client_id: "app" }),
+      tokens: () => tokens,
+      saveTokens(fresh) {
+        tokens = fresh;
+      },
+    };
+    const { transport, answered, finish } = await start(url, { authProvider });
+    await transport.send(CALL, {});
+    await answered;
+    await transport.close();
+    expect(posts).toEqual(["stale", "fresh"]);
+    expect(calls(await finish())).toEqual(["tool_call export returned"]);
+  });
+
+  test("records one call, and its result, when it resumes the call's stream", async () => {
+    const methods = [];
+    const url = await listen((request, response) => {
+      methods.push(request.method);
+      response.writeHead(200, { "content-type": "text/event-stream" });
+      if (request.method === "POST") response.write("id: first\ndata: \n\n");
+      else
+        response.end(`id: second\ndata: ${JSON.stringify({ jsonrpc: "2.0", id: 1, result: { isError: true } })}\n\n`);
+    });
+    const { transport, answered, finish } = await start(url);
+    const resumptionToken = await new Promise((onresumptiontoken) => transport.send(CALL, { onresumptiontoken }));
+    await transport.send({ ...CALL, id: 2 }, { resumptionToken });
+    await answered;
+    await transport.close();
+    expect(methods).toEqual(["POST", "GET"]);
+    expect(calls(await finish())).toEqual(["tool_call export tool_error"]);
+  });
+});

@@ -129,6 +129,16 @@ describe.each([SDK1, SDK2])("$name", (sdk) => {
     expect(send.mock.calls[0][1]).toBe(options);
   });
 
+  test("a transport that neither resumes nor signs in has a record for every send", async () => {
+    const { recorder, finish } = newTrail();
+    const [near, far] = sdk.InMemoryTransport.createLinkedPair();
+    far.onmessage = vi.fn();
+    auditTransport(near, { recorder, server: "crm" });
+    await Promise.all([near.send(ECHO), near.send(ECHO), near.send({ ...ECHO, id: 2 }, { resumptionToken: "a" })]);
+    expect(far.onmessage).toHaveBeenCalledTimes(3);
+    expect(calls(await finish())).toEqual(Array(3).fill("tool_call echo open"));
+  });
+
   test("a server cannot plant a call in its client's trail", async () => {
     const { recorder, finish } = newTrail();
     const [near, far] = sdk.InMemoryTransport.createLinkedPair();

@@ -32,6 +32,7 @@ export async function proxy(io: Invocation, [program = "", ...args]: string[], f
   const exit = await runProxy(program, args, {
     ...flags,
     recorder,
+    env: io.env,
     holdInput: floodGate(recorder),
     onNotice: (message) => warn(io, message),
     onSessionEnd: () => closeRecorder(io, recorder),

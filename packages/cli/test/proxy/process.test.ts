@@ -115,11 +115,6 @@ test("the server gets its arguments, our environment and our directory", () => {
 });
 
 test.each([
-  [["--", "no-such-server", "--token", "MARKER"], /cannot start no-such-server: no such program/],
-  [["--", "no-such-server --token MARKER"], /cannot start no-such-server: .*separate words/],
-  [["--", "TOKEN=MARKER", "node"], /cannot start the server/],
-  [["--", "/"], /cannot start \/: it is not executable/],
-  [["--", ""], /cannot start the server/],
   [["--token=MARKER", "node"], /unknown option '--token'/],
   [["--store", "postgres://ann:MARKER@127.0.0.1/audit", "--", "node"], /--store.*only once/],
   [["--principal", " ", "--", "node"], /--principal.*blank/],

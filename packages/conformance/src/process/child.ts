@@ -1,7 +1,8 @@
-import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
+import { type ChildProcessWithoutNullStreams, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf, quote } from "@audit-record/core/internal";
+import spawn from "cross-spawn";
 import { descendantsOf } from "./descendants.js";
 
 /** A process under test, which takes along everything that it started when it ends. */
@@ -33,7 +34,8 @@ export async function startChild(command: readonly string[], env = process.env):
   let forget = (): void => {};
   try {
     // A process group of its own, so that one signal reaches what a wrapper script has started.
-    child = spawn(program, args, { env, detached: !WINDOWS });
+    // cross-spawn can also start a batch file, such as `npx.cmd`, on Windows.
+    child = spawn(program, args, { env, detached: !WINDOWS }) as ChildProcessWithoutNullStreams;
     forget = beforeExit(() => killTree(child.pid));
     await once(child, "spawn");
   } catch (error) {
@@ -49,7 +51,14 @@ export async function startChild(command: readonly string[], env = process.env):
   });
   // A broken pipe means that it has ended, which is reported as such.
   child.stdin.on("error", () => {});
-  child.once("exit", () => {
+  child.once("exit", onExit);
+  // On Windows, cross-spawn reports a missing command once `cmd.exe` has run, by `error` in place of `exit`.
+  child.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "ENOENT") return;
+    diagnostics = `Cannot start ${quote(program)}: there is no such command.`;
+    onExit();
+  });
+  function onExit(): void {
     killTree(child.pid);
     for (const pid of strays) killProcess(pid);
     forget();
@@ -57,7 +66,7 @@ export async function startChild(command: readonly string[], env = process.env):
     setTimeout(() => {
       for (const stream of child.stdio) stream?.destroy();
     }, DRAIN_MS).unref();
-  });
+  }
   const ended = new Promise<Ending>((resolve) => child.once("close", (status, signal) => resolve({ status, signal })));
   return {
     process: child,

@@ -1,60 +1,87 @@
 import type { Readable, Writable } from "node:stream";
 import { setImmediate, setTimeout } from "node:timers/promises";
 
-/** More than a kernel holds in a pipe, so all that a dead writer left behind. */
+/** More than any kernel holds in a pipe, and so more than a writer can have left there when it exited. */
 const LEFTOVER_BYTES = 4 * 1024 * 1024;
 
-/** Copies bytes unchanged from one stream to another, at the reader's pace, and shows each chunk to an observer. */
+/** Sees each chunk that a {@link Relay} copies. */
+export interface RelayHooks {
+  /** Called before the reader can see any byte of the chunk. */
+  beforeForward?(chunk: Buffer): void;
+  /** Called once the chunk is on its way. If it returns a promise, no more is read until that resolves. */
+  afterForward(chunk: Buffer): Promise<unknown> | undefined;
+}
+
+/** Copies bytes unchanged from one stream to another, at the reader's pace. */
 export class Relay {
-  /** Settles when the source has no more to give. */
+  /** Resolves when the source has ended, closed or failed. */
   readonly ended: Promise<void>;
   readonly #source: Readable;
   readonly #sink: Writable;
-  /** How much may wait in memory for a slow reader, beyond the sink's own buffer. */
-  #allowance = 0;
-  #broken = false;
-  #held = false;
+  /** How many bytes may wait in memory for a slow reader, beyond the sink's own buffer. */
+  #extraBuffer = 0;
+  #hasEnded = false;
+  #readerGone = false;
+  #heldByHook = false;
 
-  /** If `observe` returns a promise, no more is read until it resolves. */
-  constructor(source: Readable, sink: Writable, observe: (chunk: Buffer) => Promise<void> | undefined) {
+  constructor(source: Readable, sink: Writable, hooks: RelayHooks) {
     this.#source = source;
     this.#sink = sink;
     this.ended = new Promise((resolve) => {
-      for (const event of ["end", "close", "error"]) source.on(event, () => resolve());
+      for (const event of ["end", "close", "error"]) {
+        source.on(event, () => {
+          this.#hasEnded = true;
+          resolve();
+        });
+      }
     });
     source.on("data", (chunk: Buffer) => {
-      // Forwarding comes first, so that the peer works while we record.
-      if (!this.#broken) sink.write(chunk);
-      const hold = observe(chunk);
-      this.#regulate(hold !== undefined);
-      void hold?.then(() => this.#regulate(false));
+      hooks.beforeForward?.(chunk);
+      if (!this.#readerGone) sink.write(chunk);
+      const hold = hooks.afterForward(chunk);
+      this.#pauseOrResume(hold !== undefined);
+      void hold?.then(() => this.#pauseOrResume(false));
     });
-    sink.on("drain", () => this.#regulate(this.#held));
+    sink.on("drain", () => this.#pauseOrResume(this.#heldByHook));
     sink.on("error", () => {
-      // The reader has gone. The writer should find that out as it would without us.
-      this.#broken = true;
+      // The reader has gone. Closing the source gives the writer the broken pipe that it would get without us.
+      this.#readerGone = true;
       source.destroy();
     });
   }
 
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
+  /** Whether the sink's reader is known to have closed its end. */
+  get readerGone(): boolean {
+    return this.#readerGone;
+  }
+
+  /** Writes no bytes, which fails as any write does if the reader has gone. `readerGone` shows that a moment later. */
+  probeReader(): void {
+    if (this.#sink.writable && this.#sink.writableLength === 0) this.#sink.write("");
+  }
+
   /**
-   * Takes in what a writer that has exited left in its pipe, however slow the reader, and stops. A process that it
-   * started may hold the pipe open for ever, so the end is awaited only for `graceMs`.
+   * Reads what a writer that has exited left in its pipe, however slow the reader is, and then stops. A process that
+   * the writer started may hold the pipe open for ever, so this waits for the pipe's end for `graceMs` at most.
    */
-  async drain(graceMs: number): Promise<void> {
-    this.#allowance = LEFTOVER_BYTES;
+  async readLeftovers(graceMs: number): Promise<void> {
+    this.#extraBuffer = LEFTOVER_BYTES;
     this.#source.resume();
     const timer = new AbortController();
-    // After a stall, timers run before waiting input is read.
+    // After a stall, Node.js runs timers before it reads waiting input, so one more turn of the loop is allowed.
     const grace = setTimeout(graceMs, undefined, { signal: timer.signal }).then(() => setImmediate());
     await Promise.race([this.ended, grace]);
     timer.abort();
     this.#source.destroy();
   }
 
-  /** Settles when the reader has been handed every byte, or has gone. */
+  /** Resolves when the reader has been handed every byte, or has gone. */
   delivered(): Promise<void> {
-    if (this.#broken || this.#sink.writableLength === 0) return Promise.resolve();
+    if (this.#readerGone || this.#sink.writableLength === 0) return Promise.resolve();
     return new Promise((resolve) => {
       this.#sink.once("error", () => resolve());
       if (this.#sink.writableEnded) this.#sink.once("finish", resolve);
@@ -62,10 +89,10 @@ export class Relay {
     });
   }
 
-  #regulate(held: boolean): void {
-    this.#held = held;
-    const full = this.#sink.writableNeedDrain && this.#sink.writableLength > this.#allowance;
-    if (held || full) this.#source.pause();
+  #pauseOrResume(heldByHook: boolean): void {
+    this.#heldByHook = heldByHook;
+    const sinkIsFull = this.#sink.writableNeedDrain && this.#sink.writableLength > this.#extraBuffer;
+    if (heldByHook || sinkIsFull) this.#source.pause();
     else this.#source.resume();
   }
 }

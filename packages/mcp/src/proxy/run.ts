@@ -1,85 +1,108 @@
 import { setTimeout as delay } from "node:timers/promises";
-import { type EventSink, EventWriter } from "../events/event-writer.js";
-import { Bursts } from "./bursts.js";
+import type { SessionEnding } from "../session/events.js";
 import { Relay } from "./relay.js";
-import { programName, type ServerProcess, startServer } from "./server-process.js";
-import { type SessionOptions, StdioSession } from "./stdio-session.js";
+import { programName, type ServerExit, type ServerProcess, startServer } from "./server-process.js";
+import { type ObserverOptions, StdioObserver } from "./stdio-observer.js";
 
-const SIGNALS: readonly NodeJS.Signals[] =
+const FORWARDED_SIGNALS: readonly NodeJS.Signals[] =
   process.platform === "win32"
     ? ["SIGINT", "SIGTERM", "SIGBREAK"]
     : ["SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGUSR1", "SIGUSR2"];
-/** How long to wait on a pipe that may never finish, once the server has exited or we have been told to stop. */
+/** How long to wait on a pipe that may never finish, once the server has exited or the proxy has been told to stop. */
 const GRACE_MS = 500;
+/** How often to check whether a process that the server left running still reads its input. */
+const PROBE_MS = 50;
 
-export interface ProxyOptions extends SessionOptions {
-  recorder: EventSink;
-  /** Asked after each chunk from the client. No more is read until the promise, if there is one, resolves. */
+export interface ProxyOptions extends ObserverOptions {
   holdInput(): Promise<void> | undefined;
-  /** Called once the session's last event has been given to the recorder. The proxy waits for it. */
   onSessionEnd(): Promise<void>;
+  /** The server's environment. It is given none of the `AUDIT_RECORD_*` variables. */
+  env: NodeJS.ProcessEnv;
 }
 
-/** How the server ended: one of the two is null. */
-export interface ServerExit {
-  code: number | null;
-  signal: NodeJS.Signals | null;
+/** The two directions of a proxied connection. */
+interface Relays {
+  input: Relay;
+  output: Relay;
 }
 
-/** Runs a server on this process's standard streams and signals, and records its session. */
+/**
+ * Runs a server on this process's standard streams and signals, and records its session. A call is given to the
+ * recorder before the server can read the end of it. The recorder is closed when the session ends.
+ *
+ * @throws `cannot-start`, once the session has been recorded as `not started`.
+ */
 export async function runProxy(program: string, args: readonly string[], options: ProxyOptions): Promise<ServerExit> {
   let server: ServerProcess | undefined;
-  let onStop: (() => void) | undefined;
-  const stopped = new Promise<void>((resolve) => {
-    onStop = resolve;
-  });
-  function passOn(signal: NodeJS.Signals): void {
+  const stop = new AbortController();
+  const stopped = new Promise((resolve) => stop.signal.addEventListener("abort", resolve));
+  function forward(signal: NodeJS.Signals): void {
     server?.kill(signal);
-    if (!signal.startsWith("SIGUSR")) onStop?.();
+    if (!signal.startsWith("SIGUSR")) stop.abort();
   }
 
-  // Listening comes first: a signal sent the moment that the server is up must not kill us instead.
-  for (const signal of SIGNALS) process.on(signal, passOn);
+  // The handlers are installed first, so that a signal sent the moment that the server is up does not kill the proxy.
+  for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
+  const observer = new StdioObserver(programName(program), options);
+  let exit: ServerExit | undefined;
+  let relays: Relays | undefined;
   try {
-    server = await startServer(program, args);
-    const session = new StdioSession(new EventWriter(options.recorder), programName(program), options);
-    const { exit, output } = await relayUntilExit(server, session, options.holdInput);
-    session.close();
-    await options.onSessionEnd();
-    // A slow client gets every byte. One that asked us to stop may have given up reading.
-    await Promise.race([output.delivered(), stopped.then(() => delay(GRACE_MS))]);
+    server = await startServer(program, args, options.env);
+    relays = connect(server, observer, options);
+    exit = await server.exited;
+    await waitForSuccessor(exit, relays, observer, stop.signal);
     return exit;
   } finally {
-    for (const signal of SIGNALS) process.off(signal, passOn);
+    if (relays) process.stdin.destroy();
+    server?.input.destroy();
+    await relays?.output.readLeftovers(GRACE_MS);
+    observer.close(exit === undefined ? "not started" : describeExit(exit));
+    await options.onSessionEnd();
+    // A slow client gets every byte, but one that told the proxy to stop may have given up reading.
+    await Promise.race([relays?.output.delivered(), stopped.then(() => delay(GRACE_MS))]);
+    for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
   }
 }
 
-async function relayUntilExit(
-  server: ServerProcess,
-  session: StdioSession,
-  holdInput: ProxyOptions["holdInput"],
-): Promise<{ exit: ServerExit; output: Relay }> {
-  const bursts = new Bursts();
-  const input = new Relay(process.stdin, server.stdin, (chunk) => {
-    bursts.add(() => session.fromClient(chunk), chunk.length);
-    return holdInput();
+function connect(server: ServerProcess, observer: StdioObserver, options: ProxyOptions): Relays {
+  const input = new Relay(process.stdin, server.input, {
+    // The whole chunk is recorded first. A server may act on a call at its closing brace, wherever that falls.
+    beforeForward: (chunk) => observer.fromClient(chunk),
+    afterForward: () => options.holdInput(),
   });
-  const output = new Relay(server.stdout, process.stdout, (chunk) => {
-    bursts.add(() => session.fromServer(chunk), chunk.length);
-    return undefined;
+  const output = new Relay(server.output, process.stdout, {
+    // An answer is forwarded first, so that the client works on it while its result is recorded.
+    afterForward: (chunk) => void observer.fromServer(chunk),
   });
-  let running = true;
-  void input.ended.then(() => server.stdin.end());
-  // A client may take the end of output for our exit, so it is passed on only if the server lives on.
-  void output.ended.then(() => delay(GRACE_MS, undefined, { ref: false })).then(() => running && process.stdout.end());
+  void input.ended.then(() => server.input.end());
+  // A client may take the end of output for the proxy's exit, so it is passed on only if the server lives on.
+  void output.ended.then(async () => {
+    const exited = server.exited.then(() => true).catch(() => true);
+    if (!(await Promise.race([exited, delay(GRACE_MS, false, { ref: false })]))) process.stdout.end();
+  });
+  return { input, output };
+}
 
-  const exit = await new Promise<ServerExit>((resolve) => {
-    // An error can now only be a signal that could not be sent, which leaves the server running.
-    server.on("error", () => {}).once("exit", (code, signal) => resolve({ code, signal }));
-  });
-  running = false;
-  process.stdin.destroy();
-  await output.drain(GRACE_MS);
-  bursts.flush();
-  return { exit, output };
+/**
+ * A launcher may exit and leave its child to serve on the same pipes. This waits for as long as such a successor is
+ * serving. A process that merely inherited the output, as a background job does, is not waited for.
+ */
+async function waitForSuccessor(
+  exit: ServerExit,
+  { input, output }: Relays,
+  observer: StdioObserver,
+  stop: AbortSignal,
+): Promise<void> {
+  let successorIsLikely = exit.code === 0;
+  while (!output.hasEnded && !stop.aborted && !input.readerGone) {
+    // Once the input has ended it cannot be probed, so a successor is waited for only while it owes an answer.
+    if (input.hasEnded && !(successorIsLikely && observer.awaitsAnswers)) return;
+    input.probeReader();
+    await delay(PROBE_MS);
+    successorIsLikely = true;
+  }
+}
+
+function describeExit({ code, signal }: ServerExit): SessionEnding {
+  return signal === null ? `exit ${code as number}` : `signal ${signal}`;
 }

@@ -1,5 +1,6 @@
 /** The few members of a JSON-RPC message that recording looks at. Nothing else of a message is ever kept. */
 export type FieldName =
+  | "jsonrpc"
   | "id"
   | "method"
   | "name"
@@ -8,6 +9,8 @@ export type FieldName =
   | "purpose"
   | "result"
   | "error"
+  | "errorCode"
+  | "foreign"
   | "isError"
   | "resultType"
   | "task"
@@ -29,16 +32,21 @@ export type Fields = { [Name in FieldName]?: Value[] } & {
   overflowed?: true;
 };
 
-/** Where the fields sit in a message. */
+/** A tree of keys that says where the fields are in a message. */
 export interface Shape {
+  /** The field that keeps the value at this place. */
   field?: FieldName;
+  /** The keys to look into, if the value is an object. */
   members?: ReadonlyMap<string, Shape>;
+  /** The shape of every member that `members` does not list. By default such members are skipped. */
+  otherMembers?: Shape;
 }
 
-/** The most of one string that is kept: a record's longest value, even if all of it is spelled in `\u` escapes. */
+/** How much of a string is kept. It is enough for a record's longest value, even if that is all `\u` escapes. */
 export const MAX_VALUE_LENGTH = 64 * 1024;
-/** Ends a string that was longer. */
+/** Marks the end of a string that was cut. */
 export const CUT_MARK = "…";
+/** How many different values of a repeated key are kept. */
 const MAX_VALUES = 4;
 
 /** What is read of a client's message. */
@@ -56,23 +64,27 @@ export const CLIENT_SHAPE = shapeOf({
 });
 
 /** What is read of a server's message. */
-export const SERVER_SHAPE = shapeOf({
-  id: "id",
-  method: "method",
-  error: "error",
-  result: {
-    field: "result",
-    ...shapeOf({
-      isError: "isError",
-      resultType: "resultType",
-      task: "task",
-      serverInfo: shapeOf({ name: "serverName" }),
-      _meta: shapeOf({ "io.modelcontextprotocol/serverInfo": shapeOf({ name: "serverName" }) }),
-    }),
-  },
-});
+export const SERVER_SHAPE: Shape = {
+  otherMembers: { field: "foreign" },
+  ...shapeOf({
+    jsonrpc: "jsonrpc",
+    id: "id",
+    method: "method",
+    error: { field: "error", ...shapeOf({ code: "errorCode" }) },
+    result: {
+      field: "result",
+      ...shapeOf({
+        isError: "isError",
+        resultType: "resultType",
+        task: "task",
+        serverInfo: shapeOf({ name: "serverName" }),
+        _meta: shapeOf({ "io.modelcontextprotocol/serverInfo": shapeOf({ name: "serverName" }) }),
+      }),
+    },
+  }),
+};
 
-/** The fields of a message that is already an object. */
+/** Takes the fields from a message that has already been parsed. */
 export function pickFields(message: unknown, shape: Shape, fields: Fields = {}): Fields {
   if (message === undefined) return fields;
   if (shape.field) addValue(fields, shape.field, toValue(message));
@@ -80,27 +92,31 @@ export function pickFields(message: unknown, shape: Shape, fields: Fields = {}):
   for (const [key, member] of shape.members ?? []) {
     pickFields((message as Record<string, unknown>)[key], member, fields);
   }
+  if (!shape.otherMembers) return fields;
+  for (const [key, value] of Object.entries(message)) {
+    if (!shape.members?.has(key)) pickFields(value, shape.otherMembers, fields);
+  }
   return fields;
 }
 
-/** Adds one more reading of a field. */
+/** Adds a value to a field, after any that an earlier copy of its key gave. */
 export function addValue(fields: Fields, name: FieldName, value: Value): void {
   const others = fields[name]?.filter((other) => other !== value);
   if (others?.length === MAX_VALUES) {
-    // The first and the last are what parsers choose between.
+    // Parsers take either the first value or the last, so one from the middle is dropped.
     others.pop();
     fields.overflowed = true;
   }
   fields[name] = others ? [...others, value] : [value];
 }
 
-/** The member that a key names, to any server. */
+/** Finds the member that a key names, either exactly or as a lax server would read it. */
 export function findMember(shape: Shape, key: string): Shape | undefined {
-  return shape.members?.get(key) ?? shape.members?.get(readLoosely(key));
+  return shape.members?.get(key) ?? shape.members?.get(asLaxServerReads(key)) ?? shape.otherMembers;
 }
 
-/** A name as a lax server takes it: Go ignores case, C stops at a NUL, and some decoders drop invalid UTF-8. */
-export function readLoosely(name: string): string {
+/** A name as a lax server reads it: Go ignores case, C stops at a NUL, and some decoders drop invalid UTF-8. */
+export function asLaxServerReads(name: string): string {
   return name
     .replace(/\0.*|\ufffd/gs, "")
     .toUpperCase()

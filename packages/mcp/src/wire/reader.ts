@@ -9,21 +9,24 @@ type State = "before-value" | "after-value" | "in-string" | "in-word" | "failed"
 
 /**
  * Reads JSON as it streams by, keeping only the fields of a shape, in constant memory at any size or depth.
- * It accepts more than JSON does: to miss a message that some server would run is worse than to see one too many.
+ * It accepts more than JSON does, because missing a message that some server would run is worse than recording one
+ * that no server would.
  */
 export class MessageReader {
   readonly #shape: Shape;
   readonly #onMessage: (fields: Fields, offset: number) => void;
   readonly #text = new TokenText();
   #state: State = "before-value";
-  /** The open objects that the shape describes, the message first. */
+  /** The shapes of the objects that are open, from the message inwards. Skipped objects are not listed. */
   readonly #objects: Shape[] = [];
-  /** How many arrays are open around the message, and how many containers inside a value of no interest. */
+  /** How many arrays are open around the message. */
   #batchDepth = 0;
+  /** How many objects and arrays are open inside a value that is being skipped. */
   #skipDepth = 0;
   #atKey = false;
-  /** What the shape wants of the value to come. */
+  /** The shape of the next value, or undefined if that value is to be skipped. */
   #member: Shape | undefined;
+  /** Whether the last chunk ended in the backslash of an escape. */
   #escaped = false;
   #fields: Fields = {};
   #messageOffset = 0;
@@ -34,12 +37,12 @@ export class MessageReader {
     this.#onMessage = onMessage;
   }
 
-  /** It met something that is no JSON-RPC, and reads no further. */
+  /** Whether the reader has met text that is not JSON-RPC. It then reads no further. */
   get failed(): boolean {
     return this.#state === "failed";
   }
 
-  /** It is inside a message or a batch. */
+  /** Whether the reader is inside a message or a batch. */
   get unfinished(): boolean {
     return !this.failed && (this.#objects.length > 0 || this.#batchDepth > 0);
   }
@@ -110,7 +113,7 @@ export class MessageReader {
   }
 
   #separate(byte: number): void {
-    // Skipped values have no stack, so in them either separator will do.
+    // The reader does not remember whether a skipped container is an object or an array, so it accepts both separators.
     const skipping = this.#skipDepth > 0;
     const legal = skipping ? byte === COMMA || byte === COLON : byte === (this.#atKey ? COLON : COMMA);
     this.#state = legal ? "before-value" : "failed";

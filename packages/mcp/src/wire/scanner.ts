@@ -5,14 +5,14 @@ const LF = 0x0a;
 const CR = 0x0d;
 
 export interface ScanListener {
-  /** A message has closed, on this line of the stream. */
+  /** Called at a message's closing brace, without waiting for the end of its line. */
   onMessage(fields: Fields, line: number): void;
-  /** Text that begins on this line is no JSON-RPC under any framing. */
+  /** Called when the text that begins on this line is not JSON-RPC under any framing. */
   onUnreadable?(line: number): void;
 }
 
-/** A reader whose value was still open at a line break. */
-interface Carried {
+/** A reader that goes on past a line break because its value is still open, and the line on which it began. */
+interface Continuation {
   reader: MessageReader;
   line: number;
 }
@@ -21,16 +21,19 @@ interface Carried {
  * Finds the messages in one direction of a stdio stream.
  *
  * Servers frame their input in three ways: lines ended by LF, lines ended by CR or LF, and JSON values wherever they
- * end. A message under any of the three is found, once. Well-formed traffic needs one reader; a value left open at a
- * break keeps its reader, beside a fresh one for the next line.
+ * end. The scanner finds a message under any of the three, and reports it once. Well-formed traffic needs one reader.
+ * When a value is still open at a line break, its reader goes on, and a second reader starts on the next line.
  */
 export class MessageScanner {
   readonly #shape: Shape;
   readonly #listener: ScanListener;
+  /** Reads as a server that ends a message at every CR or LF. */
   #reader: MessageReader;
-  #pastCr: Carried | undefined;
-  #pastLf: Carried | undefined;
-  /** Where the messages began that the readers have found in the bytes at hand. */
+  /** Reads on past a CR, as a server that ends a message only at LF. */
+  #pastCr: Continuation | undefined;
+  /** Reads on past an LF, as a server that ignores lines. */
+  #pastLf: Continuation | undefined;
+  /** The offsets of the messages found on the current stretch of input, since two readers may find the same one. */
   readonly #found = new Set<number>();
   #offset = 0;
   #line = 1;
@@ -54,27 +57,28 @@ export class MessageScanner {
       this.#pastCr?.reader.read(chunk, start, end, this.#offset);
       this.#reader.read(chunk, start, end, this.#offset);
       if (this.#found.size > 0) this.#found.clear();
-      if (end < chunk.length) this.#break(end === lf);
+      if (end < chunk.length) this.#endLine(end === lf);
       start = end + 1;
     }
     this.#offset += chunk.length;
   }
 
-  /** The stream is over, so whatever is still open is unreadable. */
+  /** Ends the stream. A message that is still open is reported as unreadable. */
   end(): void {
-    this.#break(true);
-    if (this.#pastLf) this.#unreadable(this.#pastLf.line);
+    this.#endLine(true);
+    if (this.#pastLf) this.#reportUnreadable(this.#pastLf.line);
     this.#pastLf = undefined;
   }
 
-  #break(isLf: boolean): void {
+  #endLine(isLf: boolean): void {
     const reader = this.#reader;
     reader.readBreak();
-    const carried = [this.#pastLf, this.#pastCr];
-    this.#pastLf = this.#carryOn(this.#pastLf);
-    this.#pastCr = this.#carryOn(this.#pastCr);
-    // A line that makes no sense alone is fine as a part of a longer message.
-    if (reader.failed && !carried.some((longer) => longer && !longer.reader.failed)) this.#unreadable(this.#line);
+    const continuations = [this.#pastLf, this.#pastCr];
+    this.#pastLf = this.#continuePastBreak(this.#pastLf);
+    this.#pastCr = this.#continuePastBreak(this.#pastCr);
+    // A line that is not a message by itself is not reported if it is part of a longer message.
+    if (reader.failed && !continuations.some((longer) => longer && !longer.reader.failed))
+      this.#reportUnreadable(this.#line);
     if (reader.unfinished) this.#pastCr ??= { reader, line: this.#line };
     if (reader.unfinished || reader.failed) this.#reader = this.#newReader();
     if (!isLf) return;
@@ -83,13 +87,13 @@ export class MessageScanner {
     this.#line++;
   }
 
-  #carryOn(carried: Carried | undefined): Carried | undefined {
-    carried?.reader.readBreak();
-    if (carried?.reader.failed) this.#unreadable(carried.line);
-    return carried?.reader.unfinished ? carried : undefined;
+  #continuePastBreak(continuation: Continuation | undefined): Continuation | undefined {
+    continuation?.reader.readBreak();
+    if (continuation?.reader.failed) this.#reportUnreadable(continuation.line);
+    return continuation?.reader.unfinished ? continuation : undefined;
   }
 
-  #unreadable(line: number): void {
+  #reportUnreadable(line: number): void {
     if (line !== this.#lastUnreadable) this.#listener.onUnreadable?.(line);
     this.#lastUnreadable = line;
   }

@@ -2,7 +2,7 @@ import { CUT_MARK, MAX_VALUE_LENGTH, type Value } from "./fields.js";
 
 export const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
-/** Up to here a loop beats the cost of calling `indexOf`. */
+/** For a string of up to this many bytes, a loop is faster than a call of `indexOf`. */
 const SHORT_STRING = 64;
 const ESCAPES: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
 const LITERALS = new Map<string, Value>([
@@ -12,7 +12,7 @@ const LITERALS = new Map<string, Value>([
 ]);
 const WORD_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w.+-]/.test(String.fromCharCode(byte))));
 
-/** The index of a string's closing quote; else `end`, or `end + 1` if the next byte to come is escaped. */
+/** Finds a string's closing quote. If there is none, returns `end`, or `end + 1` if the byte at `end` is escaped. */
 export function findStringEnd(bytes: Buffer, start: number, end: number): number {
   let at = start;
   while (at < end) {
@@ -25,6 +25,7 @@ export function findStringEnd(bytes: Buffer, start: number, end: number): number
     if (at >= end) break;
     const found = bytes.indexOf(QUOTE, at);
     const quote = found === -1 || found > end ? end : found;
+    // The quote is escaped if an odd number of backslashes precede it. The loop then resumes at the last of them.
     let run = quote;
     while (run > at && bytes[run - 1] === BACKSLASH) run--;
     at = quote - ((quote - run) % 2);
@@ -51,13 +52,13 @@ export class TokenText {
     this.#length += end - start;
   }
 
-  /** The string whose last part this is. */
+  /** Adds the last part of a string, and returns the whole with its escapes decoded. */
   takeString(bytes: Buffer, start: number, end: number): string {
     const text = this.#take(bytes, start, end);
     return text.includes("\\") ? text.replace(/\\(u[0-9a-fA-F]{4}|.)/g, decodeEscape) : text;
   }
 
-  /** The number or literal whose last part this is. */
+  /** Adds the last part of a number or literal, and returns its value. */
   takeWord(bytes: Buffer, start: number, end: number): Value {
     const text = this.#take(bytes, start, end);
     const literal = LITERALS.get(text);

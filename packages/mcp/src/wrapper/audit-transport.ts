@@ -1,13 +1,14 @@
 import { AuditRecordError, type Extension } from "@audit-record/core";
 import { isText, report } from "./attribute.js";
-import { beforeExit } from "./before-exit.js";
-import { Connection, type MessageExtra } from "./connection.js";
+import { Connection, type MessageExtra, type SendOptions } from "./connection.js";
 import { interceptHandler } from "./intercept.js";
-import { servesStdio } from "./transport-kind.js";
+import { servesStdio, usesOAuth } from "./transport-kind.js";
 import type { AuditOptions, McpTransport } from "./types.js";
 
 /** The recorders that each transport already writes to. */
 const audited = new WeakMap<McpTransport, Set<unknown>>();
+/** The callbacks that close stdio sessions when the process runs out of work. They share one listener. */
+const exitCallbacks = new Set<() => void>();
 
 /**
  * Records the calls that pass through a server's or client's transport, of MCP SDK 1 or 2. Messages are neither
@@ -63,9 +64,11 @@ function instrument(transport: McpTransport, options: AuditOptions): void {
   const connection = new Connection(transport, options);
   const start = transport.start.bind(transport);
   const send = transport.send.bind(transport) as (...args: unknown[]) => Promise<void>;
+  /** The messages whose `send` has not yet settled, in a transport that may send one again. */
+  const beingSent = usesOAuth(transport) ? new Set<unknown>() : undefined;
   let cancelBeforeExit: (() => void) | undefined;
 
-  function safely<Result>(step: () => Result): Result | undefined {
+  function reportingErrors<Result>(step: () => Result): Result | undefined {
     try {
       return step();
     } catch (cause) {
@@ -76,28 +79,48 @@ function instrument(transport: McpTransport, options: AuditOptions): void {
 
   function close(): void {
     cancelBeforeExit?.();
-    safely(() => connection.close());
+    reportingErrors(() => connection.close());
   }
 
   interceptHandler(transport, "onmessage", (message: unknown, extra?: MessageExtra) => {
-    safely(() => connection.received(message, extra));
+    reportingErrors(() => connection.received(message, extra));
   });
   interceptHandler(transport, "onclose", close);
   transport.start = async () => {
     connection.starting();
     await start();
-    safely(() => connection.started());
+    reportingErrors(() => connection.started());
     if (servesStdio(transport)) cancelBeforeExit = beforeExit(close);
   };
-  transport.send = async (...args: [message: unknown, options?: { requestSignal?: AbortSignal }]) => {
-    const onFailure = safely(() => connection.sending(args[0], args[1]?.requestSignal));
+  transport.send = async (...args: [message: unknown, options?: SendOptions]) => {
+    const [message, sendOptions] = args;
+    // After signing in, SDK 1 passes the same message to `send` again, without its options. It is still one call.
+    if (args.length === 1 && beingSent?.has(message)) return send(message);
+    const sending = reportingErrors(() => connection.sending(message, sendOptions));
+    if (sending?.options) args[1] = sending.options;
+    beingSent?.add(message);
     try {
       return await send(...args);
     } catch (error) {
-      safely(() => onFailure?.());
+      reportingErrors(() => sending?.onFailure());
       throw error;
+    } finally {
+      beingSent?.delete(message);
     }
   };
+}
+
+/** Registers a callback for when the process has run out of work. Returns a function that removes it. */
+function beforeExit(callback: () => void): () => void {
+  if (exitCallbacks.size === 0) process.on("beforeExit", runExitCallbacks);
+  exitCallbacks.add(callback);
+  return () => {
+    if (exitCallbacks.delete(callback) && exitCallbacks.size === 0) process.off("beforeExit", runExitCallbacks);
+  };
+}
+
+function runExitCallbacks(): void {
+  for (const callback of [...exitCallbacks]) callback();
 }
 
 function checkOptions(options: Omit<AuditOptions, "describe">): void {

@@ -1,13 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { AuditRecordError } from "@audit-record/core";
-import { systemUser } from "../events/defaults.js";
-import { type Attribution, EventWriter } from "../events/event-writer.js";
-import { ThrottledReports } from "../events/throttle.js";
-import { CallTracker } from "../events/tracker.js";
+import { type Attribution, digestSessionId, systemUser } from "../session/events.js";
+import { NoticeLimiter } from "../session/notices.js";
+import { Session } from "../session/session.js";
 import { CLIENT_SHAPE, type Fields, pickFields, SERVER_SHAPE } from "../wire/fields.js";
-import { attribute, report } from "./attribute.js";
-import { isHttp, servesHttp, sessionIdOf } from "./transport-kind.js";
+import { attribute, report, reportInvalidExtensions } from "./attribute.js";
+import { isHttp, isStreamableHttpClient, servesHttp } from "./transport-kind.js";
 import type { AuditOptions, AuthInfo, EventContext, McpTransport } from "./types.js";
+
+/** How many of the latest resumption tokens are remembered. A call resumed by an older one ends as unanswered. */
+const MAX_RESUMPTION_TOKENS = 1000;
 
 /** The members of an SDK's second argument to `onmessage` that matter here. */
 export interface MessageExtra {
@@ -16,114 +18,153 @@ export interface MessageExtra {
   classification?: { era?: string };
 }
 
-/** Records what passes through one transport, in a client or a server. */
+/** The members of an SDK's second argument to `send` that matter here. */
+export interface SendOptions {
+  requestSignal?: AbortSignal;
+  resumptionToken?: string;
+  onresumptiontoken?(token: string): void;
+}
+
+/** What to do with a message that is about to be sent. */
+interface Sending {
+  /** The options to send it with, if they differ from the caller's. */
+  options: SendOptions | undefined;
+  /** To be called if the transport fails to send it. */
+  onFailure(): void;
+}
+
+/** Whether a request was received or sent. Each side numbers its own requests, so their ids are kept apart. */
+type Direction = "incoming" | "outgoing";
+
+/** Feeds a {@link Session} with what passes through one SDK transport, in a client or a server. */
 export class Connection {
   readonly #transport: McpTransport;
   readonly #options: AuditOptions;
-  readonly #writer: EventWriter;
-  readonly #reports: ThrottledReports;
-  /** The calls that we get and those that we make. Each side numbers its own requests. */
-  readonly #incoming: CallTracker;
-  readonly #outgoing: CallTracker;
-  #session: { attribution: Attribution; mcpSessionId: string | undefined } | undefined;
+  readonly #notices: NoticeLimiter;
+  readonly #session: Session;
+  /** The request that each resumption token was issued for. */
+  readonly #resumable = new Map<string, Fields>();
+  /** Defined while a session is open. */
+  #started: { attribution: Attribution; mcpSessionId: string | undefined } | undefined;
+  /** Undefined until a message has shown which side this transport is. */
   #isClient: boolean | undefined;
   #closed = false;
-  /** From revision 2026-07-28, a client cancels by dropping its HTTP request. */
-  #dropped: AbortSignal | undefined;
+  /** The signal of the HTTP request being served. From revision 2026-07-28, a client cancels a call by aborting it. */
+  #httpRequestSignal: AbortSignal | undefined;
 
   constructor(transport: McpTransport, options: AuditOptions) {
     this.#transport = transport;
     this.#options = options;
-    this.#writer = new EventWriter(options.recorder);
-    this.#reports = new ThrottledReports((text) => report(options, new AuditRecordError("unclear-call", text)));
-    const tracking = { clientPurpose: options.clientPurpose, onDoubt: (doubt: string) => this.#reports.add(doubt) };
-    this.#incoming = new CallTracker(this.#writer, tracking);
-    this.#outgoing = new CallTracker(this.#writer, tracking);
+    this.#notices = new NoticeLimiter((text) => report(options, new AuditRecordError("unclear-call", text)));
+    this.#session = new Session({
+      recorder: options.recorder,
+      clientPurpose: options.clientPurpose,
+      onNotice: (text) => this.#notices.add(text),
+      onInvalidExtensions: (error) => reportInvalidExtensions(options, error),
+    });
   }
 
-  /** A transport that has closed may be started again. */
+  /** Called before the transport starts, which it may do again after it has closed. */
   starting(): void {
     this.#closed = false;
   }
 
   started(): void {
-    this.#followSession(undefined, undefined);
+    this.#followSessionId(undefined, undefined);
   }
 
   received(message: unknown, extra: MessageExtra | undefined): void {
-    this.#followSession(message, extra);
-    if (extra?.classification?.era === "modern") this.#dropped = extra.request?.signal;
+    this.#followSessionId(message, extra);
+    if (extra?.classification?.era === "modern") this.#httpRequestSignal = extra.request?.signal;
     for (const each of unbatch(message)) {
       const fields = pickFields(each, CLIENT_SHAPE);
-      if (!fields.method) this.#outgoing.fromServer(pickFields(each, SERVER_SHAPE));
+      if (!fields.method) this.#session.response(pickFields(each, SERVER_SHAPE), "outgoing");
       // A client runs no calls, so its server must not be able to plant one in its trail.
-      else if (!this.#isClient) this.#request(this.#incoming, fields, each, extra);
+      else if (!this.#isClient) this.#request("incoming", fields, each, extra);
     }
   }
 
-  /** Returns what to call if the transport fails to send the message. */
-  sending(message: unknown, cancelled: AbortSignal | undefined): () => void {
-    this.#followSession(message, undefined);
+  sending(message: unknown, options: SendOptions | undefined): Sending {
+    this.#followSessionId(message, undefined);
+    const token = isStreamableHttpClient(this.#transport) ? options?.resumptionToken : undefined;
     const requests: Fields[] = [];
     for (const each of unbatch(message)) {
       const fields = pickFields(each, CLIENT_SHAPE);
-      if (!fields.method) this.#incoming.fromServer(pickFields(each, SERVER_SHAPE));
-      else {
-        this.#request(this.#outgoing, fields, each, undefined);
-        requests.push(fields);
-      }
+      if (fields.method) requests.push(fields);
+      if (!fields.method) this.#session.response(pickFields(each, SERVER_SHAPE), "incoming");
+      else if (token) this.#resume(token, fields);
+      else this.#request("outgoing", fields, each, undefined);
     }
+    const signal = options?.requestSignal;
     const abandon = (): void => {
-      for (const fields of requests) this.#outgoing.abandon(fields, cancelled?.aborted ? "cancelled" : "unanswered");
+      const disposition = signal?.aborted ? "cancelled" : "unanswered";
+      for (const request of requests) this.#session.abandon(request, disposition, "outgoing");
     };
-    if (requests.length > 0) cancelled?.addEventListener("abort", abandon, { once: true });
-    return abandon;
+    if (requests.length > 0) signal?.addEventListener("abort", abandon, { once: true });
+    return { options: this.#rememberingTokens(options, requests[0]), onFailure: abandon };
   }
 
   close(): void {
     this.#closed = true;
-    this.#incoming.close(this.#dropped?.aborted ? "cancelled" : "unanswered");
-    this.#outgoing.close();
-    this.#reports.finish();
-    this.#closeSession();
+    this.#session.abandonAll(this.#httpRequestSignal?.aborted ? "cancelled" : "unanswered");
+    this.#resumable.clear();
+    this.#notices.showTotals();
+    this.#endSession();
   }
 
-  #request(tracker: CallTracker, fields: Fields, message: unknown, extra: MessageExtra | undefined): void {
+  #request(direction: Direction, fields: Fields, message: unknown, extra: MessageExtra | undefined): void {
     const method = fields.method?.[0];
     if (method === "initialize" || method === "server/discover" || method === "tools/call") {
-      this.#isClient ??= tracker === this.#outgoing;
+      this.#isClient ??= direction === "outgoing";
     }
-    const sessionId = this.#session?.attribution.sessionId ?? null;
-    tracker.fromClient(fields, ({ type, name }) => this.#attribute(type, name, sessionId, message, extra));
+    this.#session.request(fields, ({ type, name }) => this.#attribute(type, name, message, extra), direction);
   }
 
-  /** Over HTTP, a session lasts as long as the transport has its id, which a client may give up and get anew. */
-  #followSession(message: unknown, extra: MessageExtra | undefined): void {
+  /** A request with a resumption token is never sent. It reopens an earlier request's stream, and takes its answer. */
+  #resume(token: string, request: Fields): void {
+    const original = this.#resumable.get(token);
+    if (!original) return;
+    this.#session.resume(original, request, "outgoing");
+    for (const [each, owner] of this.#resumable) if (owner === original) this.#resumable.set(each, request);
+  }
+
+  /** Returns send options that also note each resumption token, if the caller asks to be given them. */
+  #rememberingTokens(options: SendOptions | undefined, request: Fields | undefined): SendOptions | undefined {
+    if (!options?.onresumptiontoken || !request || !isStreamableHttpClient(this.#transport)) return undefined;
+    const onresumptiontoken = (token: string): void => {
+      this.#resumable.set(token, request);
+      const [oldest] = this.#resumable.keys();
+      if (this.#resumable.size > MAX_RESUMPTION_TOKENS) this.#resumable.delete(oldest as string);
+      options.onresumptiontoken?.(token);
+    };
+    return { ...options, onresumptiontoken };
+  }
+
+  /** Starts and ends sessions. Over HTTP, one lasts while the transport has its id, which a client may replace. */
+  #followSessionId(message: unknown, extra: MessageExtra | undefined): void {
     if (this.#closed) return;
     const http = isHttp(this.#transport);
     const mcpSessionId = http ? this.#transport.sessionId : undefined;
-    if (this.#session?.mcpSessionId !== mcpSessionId) this.#closeSession();
-    if (this.#session || (http && mcpSessionId === undefined)) return;
-    const sessionId = mcpSessionId === undefined ? randomUUID() : sessionIdOf(mcpSessionId);
-    this.#session = { attribution: this.#attribute("session_start", null, sessionId, message, extra), mcpSessionId };
-    this.#writer.session("session_start", this.#session.attribution);
+    if (this.#started?.mcpSessionId !== mcpSessionId) this.#endSession();
+    if (this.#started || (http && mcpSessionId === undefined)) return;
+    const attribution = this.#attribute("session_start", null, message, extra);
+    this.#started = { attribution, mcpSessionId };
+    this.#session.start(mcpSessionId === undefined ? randomUUID() : digestSessionId(mcpSessionId), attribution);
   }
 
-  #closeSession(): void {
-    if (this.#session) this.#writer.session("session_close", { ...this.#session.attribution, extensions: undefined });
-    this.#session = undefined;
+  #endSession(): void {
+    if (this.#started) this.#session.end(this.#started.attribution);
+    this.#started = undefined;
   }
 
   #attribute(
     eventType: EventContext["eventType"],
     toolName: string | null,
-    sessionId: string | null,
     message: unknown,
     extra: MessageExtra | undefined,
   ): Attribution {
     const context = { eventType, toolName, message, authInfo: extra?.authInfo, extra };
-    const fallback = (): string => (servesHttp(this.#transport) ? "anonymous" : systemUser());
-    return { ...attribute(context, this.#options, fallback), sessionId };
+    return attribute(context, this.#options, () => (servesHttp(this.#transport) ? "anonymous" : systemUser()));
   }
 }
 

@@ -1,8 +1,8 @@
 /**
- * Has `observe` see every call of a transport's handler, whoever sets that handler and when.
+ * Calls `observe` before each call of a transport's handler, whoever sets that handler and whenever.
  *
- * An SDK reads the handler that is there, and sets a new one that calls it. Both are hooked, so only the hook that is
- * installed observes; else a message would be seen twice.
+ * An SDK reads the current handler and sets a new one that calls it, so one message may pass through several of our
+ * hooks. Only the newest hook calls `observe`, so that the message is seen once.
  */
 export function interceptHandler<Args extends unknown[]>(
   transport: object,
@@ -19,7 +19,7 @@ export function interceptHandler<Args extends unknown[]>(
       if (installed === hook) observe(...args);
       return handler?.apply(this, args);
     }
-    // A transport may hold messages back while nobody listens.
+    // Some transports queue messages until `onmessage` is set, so no hook is installed in place of a missing handler.
     installed = handler || key === "onclose" ? hook : undefined;
     setInner?.call(transport, installed);
   }

@@ -11,7 +11,10 @@ export interface McpTransport {
 
 /** Options of {@link auditTransport} and {@link auditConnections}. */
 export interface AuditOptions<E extends Extension = Extension> {
-  /** Its extensions must include caller-governance. Many transports may share it; closing it is up to you. */
+  /**
+   * Its extensions must include caller-governance. Many transports may share it, and you close it. Give it a
+   * `journal` to keep the records of a process that is killed.
+   */
   recorder: Recorder<E>;
   /** The server's name, for `sources_touched`. */
   server: string;
@@ -21,9 +24,9 @@ export interface AuditOptions<E extends Extension = Extension> {
   purpose?: string | undefined;
   /** Take a call's purpose from its `_meta` (draft SEP-2817) where it has one. That text may quote private data. */
   clientPurpose?: boolean | undefined;
-  /** Asked about each call and each session's start, before it goes on. It must not be `async`. */
+  /** Called for each call and each session's start, before the message is passed on. It must not be `async`. */
   describe?: ((context: EventContext) => EventDescription<NoInfer<E>> | undefined) | undefined;
-  /** Hears of a `describe` that failed, and of a call whose record may be incomplete. By default, standard error. */
+  /** Called when `describe` fails, or a call's record may be incomplete. By default, errors go to standard error. */
   onError?: ((error: AuditRecordError) => void) | undefined;
 }
 

@@ -1,6 +1,6 @@
 import { userInfo } from "node:os";
 import { expect, test } from "vitest";
-import { MAX_PENDING } from "../src/events/pending.js";
+import { MAX_PENDING } from "../src/session/pending.js";
 import { play } from "./support/play.js";
 
 const call = (id, name, more = {}) => ({ jsonrpc: "2.0", id, method: "tools/call", params: { name, ...more } });
@@ -25,7 +25,7 @@ test("writes a session, its calls and their results in full", async () => {
     ["call_result", null, '["crm","db://host/a"]', "returned"],
     ["call_result", "export", '["crm"]', "unanswered"],
     ["call_result", "greet", '["crm"]', "unanswered"],
-    ["session_close", null, '["crm"]', null],
+    ["session_close", null, '["crm"]', "exit 0"],
   ]);
   expect(rows[0].session_id).toMatch(/^[0-9a-f-]{36}$/);
   for (const row of rows) {
@@ -75,6 +75,31 @@ test("matches each result to its own call", async () => {
     "tool_call word unanswered",
     "tool_call notification unanswered",
   ]);
+});
+
+test('takes "4" as the answer to 4 and the reverse, but only where no id is exactly equal', async () => {
+  const played = await play([
+    ...[call(4, "number"), call("5", "string"), call(6, "inexact"), call("6", "exact"), call(0, "zero")],
+    ...[reply("4"), reply(5), reply("6", { isError: true }), reply("6"), reply(""), reply(false)],
+  ]);
+  expect(played.calls.map((line) => line.slice("tool_call ".length))).toEqual([
+    "number returned",
+    "string returned",
+    "inexact returned",
+    "exact tool_error",
+    "zero unanswered",
+  ]);
+});
+
+test.each([
+  { id: 1, error: "timeout" },
+  { id: 1, error: { message: "timeout" } },
+  { id: 1, error: { code: "ETIMEDOUT", message: "timeout" } },
+  { level: "error", id: 1, error: { code: 500, message: "timeout" } },
+  { id: 1, result: { isError: true, serverInfo: { name: "logged" } }, msg: "done" },
+])("does not take the log line %j for an answer", async (server) => {
+  const played = await play([call(1, "a"), { server }, reply(1)]);
+  expect([played.calls, played.rows.at(-1).sources_touched]).toEqual([["tool_call a returned"], '["node"]']);
 });
 
 test("matches numeric ids that a server echoes, rounds or respells", async () => {

@@ -1,10 +1,10 @@
 import { CUT_MARK } from "../wire/fields.js";
 
 const REDACTED = "[redacted]";
-/** Schemes (JDBC stacks two) and the slashes after them, with what URL parsers take for a slash or ignore. */
+/** Matches the scheme (a JDBC URL has two) and its slashes. URL parsers read `\` as a slash, and skip tabs and breaks. */
 const BEFORE_AUTHORITY = /^(?:[^/\\?#@]*:)?[/\\\t\n\r]+/;
 const SCHEME = /^\s*[a-z][a-z0-9+.-]*:/i;
-/** In these an authority follows any number of slashes. */
+/** With these schemes, URL parsers find a host after any number of slashes, even none. */
 const WEB_SCHEME = /^\s*(?:https?|wss?|ftp):/i;
 /** A query, a fragment, or parameters such as `;jsessionid=` and `;password=`. */
 const PARAMETERS = /[?#]|;[\w .-]{1,64}=/;
@@ -20,7 +20,7 @@ export function redactUri(uri: string): string {
   const rest = uri.slice(prefix.length);
   const cut = rest.search(PARAMETERS);
   const kept = cut === -1 ? rest : rest.slice(0, cut);
-  // An "@" that we cannot keep, or could not see, may end a password that began in what we keep.
+  // An "@" in the part that is dropped, or past the cut of a long URI, may end a password that begins in the kept part.
   const atSignFollows = rest.includes("@", kept.length) || rest.endsWith(CUT_MARK);
 
   const slash = kept.indexOf("/");
@@ -45,7 +45,7 @@ export function redactUri(uri: string): string {
   return prefix + host + withoutInnerCredentials(path);
 }
 
-/** For a URL inside a path, as in `fetch://page/https://user:password@host/`. */
+/** Removes the credentials of a URL inside a path, as in `fetch://page/https://user:password@host/`. */
 function withoutInnerCredentials(path: string): string {
   return path.replace(/:\/\/[^/]*@/g, "://");
 }

@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import { type Attribution, DEFAULT_PURPOSE, type SessionEnding, systemUser } from "../session/events.js";
+import { isResponse } from "../session/messages.js";
+import { NoticeLimiter } from "../session/notices.js";
+import { Session, type SessionOptions } from "../session/session.js";
+import { CLIENT_SHAPE, type Fields, SERVER_SHAPE } from "../wire/fields.js";
+import { MessageScanner } from "../wire/scanner.js";
+
+const UNREADABLE = "not a JSON-RPC message; it was passed on and not recorded";
+const MAX_SERVER_NAME = 256;
+
+export interface ObserverOptions extends Pick<SessionOptions, "recorder" | "clientPurpose" | "onNotice"> {
+  /** By default the system user. */
+  principal?: string | undefined;
+  purpose?: string | undefined;
+  /** By default the name that the server gives itself. */
+  server?: string | undefined;
+}
+
+/** Feeds a {@link Session} with the messages that it finds in the bytes between a stdio client and its server. */
+export class StdioObserver {
+  readonly #session: Session;
+  readonly #notices: NoticeLimiter;
+  readonly #clientScanner: MessageScanner;
+  readonly #serverScanner: MessageScanner;
+  #attribution: Attribution;
+  #serverIsNamed: boolean;
+  /** The line of the client's input on which the latest message ended. */
+  #line = 0;
+
+  /** Records the session's start. Records name the server `programName` until it gives its own name. */
+  constructor(programName: string, options: ObserverOptions) {
+    this.#serverIsNamed = options.server !== undefined;
+    this.#attribution = {
+      principal: options.principal ?? systemUser(),
+      purpose: options.purpose ?? DEFAULT_PURPOSE,
+      server: options.server ?? programName,
+    };
+    this.#notices = new NoticeLimiter(options.onNotice);
+    this.#session = new Session({
+      recorder: options.recorder,
+      clientPurpose: options.clientPurpose,
+      onNotice: (text) => this.#notice(text, this.#line),
+    });
+    const attribute = (): Attribution => this.#attribution;
+    this.#clientScanner = new MessageScanner(CLIENT_SHAPE, {
+      onMessage: (fields, line) => {
+        this.#line = line;
+        this.#session.request(fields, attribute);
+      },
+      onUnreadable: (line) => this.#notice(UNREADABLE, line),
+    });
+    this.#serverScanner = new MessageScanner(SERVER_SHAPE, {
+      onMessage: (fields) => {
+        if (!this.#serverIsNamed) this.#learnServerName(fields);
+        this.#session.response(fields);
+      },
+    });
+    this.#session.start(randomUUID(), this.#attribution);
+  }
+
+  /** Records each call whose closing brace is in this chunk. Forward the chunk only after this has returned. */
+  fromClient(chunk: Buffer): void {
+    this.#clientScanner.write(chunk);
+  }
+
+  fromServer(chunk: Buffer): void {
+    this.#serverScanner.write(chunk);
+  }
+
+  /** Whether any request still waits for its answer. */
+  get awaitsAnswers(): boolean {
+    return this.#session.awaitsAnswers;
+  }
+
+  /** Records the calls still open as unanswered, and then the session's close. */
+  close(ending: SessionEnding): void {
+    this.#clientScanner.end();
+    this.#session.abandonAll("unanswered");
+    this.#notices.showTotals();
+    this.#session.end(this.#attribution, ending);
+  }
+
+  #learnServerName(fields: Fields): void {
+    const name = fields.serverName?.at(-1);
+    if (!isResponse(fields) || typeof name !== "string" || name.trim() === "") return;
+    this.#serverIsNamed = true;
+    this.#attribution = { ...this.#attribution, server: name.slice(0, MAX_SERVER_NAME) };
+  }
+
+  #notice(kind: string, line: number): void {
+    this.#notices.add(kind, `line ${line} from the client: `);
+  }
+}

@@ -1,0 +1,153 @@
+import type { AuditRecordError } from "@audit-record/core";
+import type { Recorder, RecorderEvent } from "@audit-record/recorder";
+import type { Fields } from "../wire/fields.js";
+import { type Attribution, callEvent, type OpenCall, resultEvent, type SessionEnding, sessionEvent } from "./events.js";
+import {
+  type Disposition,
+  findAmbiguity,
+  readClientPurpose,
+  readDisposition,
+  readTargets,
+  type Target,
+} from "./messages.js";
+import { PendingRequests } from "./pending.js";
+
+export interface SessionOptions {
+  /** Many sessions may share one recorder. A session never closes it. */
+  recorder: Recorder & { check?(event: RecorderEvent): AuditRecordError | undefined };
+  /** Whether to take a call's purpose from its `_meta`, where it has one. */
+  clientPurpose?: boolean | undefined;
+  /** Called for each message whose record may be incomplete. The text is fixed, and quotes nothing of the message. */
+  onNotice(text: string): void;
+  /** Called when an attribution's `extensions` would make a record invalid. The event is recorded without them. */
+  onInvalidExtensions?(error: AuditRecordError): void;
+}
+
+/**
+ * Turns the messages between one client and one server into events: the start, each call as it passes, how each call
+ * ended, and the close. It knows nothing of transports. Each method has given its events to the recorder when it
+ * returns, so a transport calls `request` first and forwards the message afterwards.
+ *
+ * Calls made outside `start` and `end` have a null `session_id`, as stateless HTTP needs. Where one connection numbers
+ * its requests in several independent sequences, `scope` names the sequence that a message's id belongs to.
+ */
+export class Session {
+  readonly #options: SessionOptions;
+  /** Requests that are not calls wait here too, so that their answers are not mistaken for a call's. */
+  readonly #pending = new PendingRequests<OpenCall[]>();
+  #id: string | null = null;
+
+  constructor(options: SessionOptions) {
+    this.#options = options;
+  }
+
+  /** Records `session_start`. Later calls carry this id. */
+  start(id: string, attribution: Attribution): void {
+    this.#id = id;
+    this.#record(sessionEvent("session_start", id, attribution), attribution.extensions);
+  }
+
+  /** Takes a message from the client. `attribute` is called once for each call in it, and not for other messages. */
+  request(fields: Fields, attribute: (target: Target) => Attribution, scope = ""): void {
+    if (!fields.method) return;
+    const targets = readTargets(fields);
+    const purpose = this.#options.clientPurpose ? readClientPurpose(fields) : undefined;
+    const calls = targets.map((target) =>
+      this.#recordCall(target, purpose === undefined ? attribute(target) : { ...attribute(target), purpose }),
+    );
+    const ambiguity = findAmbiguity(fields, targets);
+    if (ambiguity) this.#options.onNotice(ambiguity);
+
+    if (fields.method.at(-1) === "notifications/cancelled") {
+      this.#recordResults(this.#pending.take(scope, fields.cancelledId?.at(-1)), "cancelled");
+    }
+    this.#awaitAnswer(fields, calls, scope);
+  }
+
+  /** Takes a message from the server. Anything but a JSON-RPC response is ignored. */
+  response(fields: Fields, scope = ""): void {
+    const disposition = readDisposition(fields);
+    if (disposition) this.#recordResults(this.#pending.takeForAnswer(scope, fields.id?.at(-1)), disposition);
+  }
+
+  /** Ends a request that the transport has given up, such as one that could not be sent. */
+  abandon(request: Fields, disposition: Disposition, scope = ""): void {
+    this.#recordResults(this.#pending.take(scope, request.id?.at(-1)), disposition);
+  }
+
+  /** Expects the answer to an open request under the id of the request that resumes it. No new call is recorded. */
+  resume(original: Fields, resumed: Fields, scope = ""): void {
+    const calls = this.#pending.take(scope, original.id?.at(-1));
+    if (calls) this.#awaitAnswer(resumed, calls, scope);
+  }
+
+  /** Whether any request still waits for its answer. */
+  get awaitsAnswers(): boolean {
+    return this.#pending.count > 0;
+  }
+
+  /** Records a result for every call that is still open. */
+  abandonAll(disposition: Disposition): void {
+    this.#recordResults(this.#pending.takeAll().flat(), disposition);
+  }
+
+  /** Records `session_close`, if the session has started. Open calls stay open, since they may yet be answered. */
+  end(attribution: Attribution, ending?: SessionEnding): void {
+    const id = this.#id;
+    this.#id = null;
+    if (id !== null) this.#options.recorder.record(sessionEvent("session_close", id, attribution, ending));
+  }
+
+  #recordCall(target: Target, attribution: Attribution): OpenCall {
+    const eventId = this.#record(callEvent(this.#id, attribution, target), attribution.extensions);
+    return { eventId, sessionId: this.#id, attribution, target };
+  }
+
+  /** Other extensions' data describes the decision to let a call through, so a result does not repeat it. */
+  #recordResults(calls: readonly OpenCall[] | undefined, disposition: Disposition): void {
+    for (const call of calls ?? []) this.#options.recorder.record(resultEvent(call, disposition));
+  }
+
+  #record(event: RecorderEvent, otherExtensions: object | undefined): string {
+    const { recorder, onInvalidExtensions } = this.#options;
+    if (otherExtensions) {
+      const extended = { ...event, extensions: { ...otherExtensions, ...event.extensions } };
+      // The event is checked first, because the recorder would count an invalid one as lost, and nothing is lost here.
+      const error = recorder.check?.(extended);
+      if (error) onInvalidExtensions?.(error);
+      else {
+        const receipt = recorder.record(extended);
+        // A recorder with no `check` refuses the event only now. The call must still get its record.
+        if (receipt.error?.code !== "invalid-event") return receipt.eventId;
+      }
+    }
+    return recorder.record(event).eventId;
+  }
+
+  #awaitAnswer(request: Fields, calls: OpenCall[], scope: string): void {
+    const id = request.id?.at(-1);
+    if (id === undefined) {
+      // A server may well run a call that is sent as a notification, but no answer can name it.
+      this.#recordResults(calls, "unanswered");
+      return;
+    }
+    if (calls.length > 0 && this.#pending.has(scope, id)) {
+      this.#options.onNotice("a call's id equals one in flight; results are matched to them in order");
+    }
+    const evicted = this.#pending.add(scope, id, calls, retainedLength(request));
+    if (evicted.every((each) => each.length === 0)) return;
+    this.#recordResults(evicted.flat(), "unanswered");
+    this.#options.onNotice("too many calls are in flight; the oldest were recorded as unanswered");
+  }
+}
+
+/** How much text an open call keeps in memory. A redacted URI counts in full, since a slice retains its whole string. */
+function retainedLength({ name, uri, purpose }: Fields): number {
+  return textLength(name) + textLength(uri) + textLength(purpose);
+}
+
+function textLength(values: Fields["name"]): number {
+  let length = 0;
+  for (const value of values ?? []) if (typeof value === "string") length += value.length;
+  return length;
+}
