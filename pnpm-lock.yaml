@@ -27,6 +27,12 @@ catalogs:
     '@modelcontextprotocol/server-filesystem':
       specifier: 2026.8.31
       version: 2026.8.31
+    '@noble/curves':
+      specifier: ^2.5.1
+      version: 2.5.1
+    '@noble/hashes':
+      specifier: ^2.5.0
+      version: 2.5.1
     '@types/cross-spawn':
       specifier: ^6.0.6
       version: 6.0.6
@@ -238,6 +244,12 @@ importers:
       '@audit-record/extensions':
         specifier: workspace:*
         version: link:../extensions
+      '@noble/hashes':
+        specifier: 'catalog:'
+        version: 2.5.1
+      esbuild:
+        specifier: 'catalog:'
+        version: 0.28.2
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -250,6 +262,12 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      '@noble/curves':
+        specifier: 'catalog:'
+        version: 2.5.1
+      '@noble/hashes':
+        specifier: 'catalog:'
+        version: 2.5.1
     devDependencies:
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
@@ -983,6 +1001,14 @@ packages:
   '@modelcontextprotocol/server@2.6.0':
     resolution: {integrity: sha512-pNAHpwuJ7EhB70XxG3EQOiRSe7/LMA70OaHzK38xnoUaSl/tVxTlqE2OR3fHDcwJsPyS6wNqLMlT4pvWiG7iFg==}
     engines: {node: '>=20'}
+
+  '@noble/curves@2.5.1':
+    resolution: {integrity: sha512-1FShlPp+nntgIrpGmAShGLiF/hOJGFV7oP99Wckc1VQEXnt9NURZQqXwdAe9f/1lC3tbYs30ca3tiGI/Kg0wdQ==}
+    engines: {node: '>= 20.19.0'}
+
+  '@noble/hashes@2.5.1':
+    resolution: {integrity: sha512-mhnBGOEFngMqupzVZ3fN0kiDrb5SMM9mXnG3FE4FlUSR+wRlaUr1P5GGvTc7aaiZfW5ZtDwPMILuy7IyNpIE4g==}
+    engines: {node: '>= 20.19.0'}
 
   '@nodelib/fs.scandir@2.1.5':
     resolution: {integrity: sha512-vq24Bq3ym5HEQm2NKCr3yXDwjc7vTsEThRDnkp2DK9p1uqLR+DHurm/NOTo0KG7HYHU7eppKZj3MyqYuMBf62g==}
@@ -2774,6 +2800,12 @@ snapshots:
       '@modelcontextprotocol/core': 2.6.0
       '@opentelemetry/api': 1.9.1
       zod: 4.6.7
+
+  '@noble/curves@2.5.1':
+    dependencies:
+      '@noble/hashes': 2.5.1
+
+  '@noble/hashes@2.5.1': {}
 
   '@nodelib/fs.scandir@2.1.5':
     dependencies:

@@ -12,6 +12,8 @@ catalog:
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-everything": 2026.8.31
   "@modelcontextprotocol/server-filesystem": 2026.8.31
+  "@noble/curves": ^2.5.1
+  "@noble/hashes": ^2.5.0
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
   ajv: ^8.20.0

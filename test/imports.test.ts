@@ -26,8 +26,8 @@ const MAY_IMPORT = {
 // All that these may import from outside the workspace.
 const ONLY_OUTSIDE = {
   ...Object.fromEntries(["core", "report", "extensions", ...EXTENSIONS].map((name) => [name, []])),
-  chain: ["node:crypto"],
-  checkpoint: ["node:crypto"],
+  chain: ["#hash", "node:crypto", "@noble/hashes"],
+  checkpoint: ["#crypto", "node:crypto", "@noble/curves", "@noble/hashes"],
 };
 
 function sourcesOf(name) {
@@ -42,7 +42,9 @@ test.each(PACKAGES)("%s imports only what it may", (name) => {
     if (specifier.startsWith("."))
       return !relative(join(ROOT, "packages", name), resolve(file, "..", specifier)).startsWith("..");
     const own = /^@audit-record\/([^/]+)/.exec(specifier)?.[1];
-    return own === undefined ? (ONLY_OUTSIDE[name]?.includes(specifier) ?? true) : MAY_IMPORT[name].includes(own);
+    return own === undefined
+      ? (ONLY_OUTSIDE[name]?.includes(specifier.replace(/\/\w+\.js$/, "")) ?? true)
+      : MAY_IMPORT[name].includes(own);
   };
   const forbidden = sourcesOf(name).flatMap(({ file, text }) =>
     ts

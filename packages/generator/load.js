@@ -35,4 +35,5 @@ function resolveWorkspaceToSource(plugin) {
     const [, name, subpath = "index"] = path.split("/");
     return { path: fileURLToPath(new URL(`../${name}/src/${subpath}.ts`, HERE)) };
   });
+  plugin.onResolve({ filter: /^#hash$/ }, () => ({ path: fileURLToPath(new URL("../chain/src/hash/node.ts", HERE)) }));
 }

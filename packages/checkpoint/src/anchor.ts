@@ -1,49 +1,56 @@
 import type { Anchor } from "@audit-record/chain";
 import { AuditRecordError, type Finding } from "@audit-record/core";
-import { finding } from "@audit-record/core/internal";
+import { checkOptionNames, finding } from "@audit-record/core/internal";
 import { type Checkpoint, openCheckpoint } from "./checkpoint-note.js";
 import { parseVerifierKeys } from "./keys.js";
 import { FormatError, type SignedText } from "./text.js";
-import { Tree, type TreeHash } from "./tree.js";
+import { MerkleTree, type TreeHash } from "./tree.js";
 
 /** A checkpoint's text or bytes; with a `file`, the findings about it carry that name. */
 export type CheckpointSource = SignedText | { file: string; text: SignedText };
 
-/** Whom to trust. */
+/** The keys whose signatures are trusted. */
 export interface TrustOptions {
   /** The trail's verifier key, `name+id+base64`; or several, when the key has been replaced. */
   verifierKey: string | readonly string[];
 }
 
+/** The key options that every function takes. Each uses one of them, but a caller may pass a whole `KeyPair`. */
+export const KEY_OPTIONS: readonly string[] = ["verifierKey", "signingKey"];
+/** What to tell a caller who names the verifier key as the command line does. */
+export const KEY_ADVICE = { key: "Give the verifier key as `verifierKey`." };
+
 /**
- * Holds a trail to checkpoints signed earlier: pass the result in a verifier's `anchors`. The report's `anchored`
+ * Checks that a trail still begins with the records of earlier checkpoints. Pass the result in a verifier's `anchors`. The report's `anchored`
  * is then the size of the largest checkpoint. A shorter or different trail gives `checkpoint-mismatch`; a damaged
  * note, or one from another key or origin, gives `checkpoint-untrusted`.
  *
  * @returns An anchor for one verification. However many checkpoints it holds, it builds one tree.
- * @throws `AuditRecordError` with the code `invalid-key`.
+ * @throws `AuditRecordError` with the code `invalid-key` or `invalid-option`.
  * @example
  * ```ts
  * const anchors = [checkpointAnchor([checkpoint], { verifierKey })];
  * const report = await verifyChain(lines, { extensions: [callerGovernance], anchors });
  * ```
  */
-export function checkpointAnchor(checkpoints: readonly CheckpointSource[], { verifierKey }: TrustOptions): Anchor {
-  const keys = parseVerifierKeys(verifierKey);
+export function checkpointAnchor(checkpoints: readonly CheckpointSource[], options: TrustOptions): Anchor {
+  checkOptionNames(options, KEY_OPTIONS, KEY_ADVICE);
+  const keys = parseVerifierKeys(options.verifierKey);
   return new TreeAnchor(checkpoints, (text) => openCheckpoint(text, keys));
 }
 
 /** Builds the trail's tree, and compares it with each checkpoint as it reaches that checkpoint's size. */
 export class TreeAnchor implements Anchor {
-  readonly tree = new Tree();
+  readonly tree = new MerkleTree();
   /** The checkpoints that could be read. */
   readonly checkpoints: (Checkpoint & { file: string | undefined })[] = [];
   readonly #unreadable: Finding[] = [];
+  /** For the size of each checkpoint, the root that the trail had at that size, once it has reached it. */
   readonly #roots = new Map<number, TreeHash | undefined>();
   #finished = false;
 
   constructor(sources: readonly CheckpointSource[], read: (text: SignedText) => Checkpoint) {
-    if (!Array.isArray(sources)) throw misuse("The checkpoints must be given as an array.");
+    if (!Array.isArray(sources)) throw invalidOption("The checkpoints must be given as an array.");
     for (const source of sources as readonly CheckpointSource[]) {
       const { file, text } =
         typeof source === "string" || source instanceof Uint8Array ? { file: undefined, text: source } : source;
@@ -54,10 +61,10 @@ export class TreeAnchor implements Anchor {
       } catch (error) {
         if (!(error instanceof FormatError)) throw error;
         const message = `The checkpoint cannot be trusted: ${error.message}.`;
-        this.#unreadable.push(inFile(finding("checkpoint-untrusted", message), file));
+        this.#unreadable.push(withFile(finding("checkpoint-untrusted", message), file));
       }
     }
-    this.#noteRoot();
+    this.#keepRootIfSigned();
   }
 
   get finished(): boolean {
@@ -67,7 +74,7 @@ export class TreeAnchor implements Anchor {
   onHash(hash: string): void {
     this.#refuseReuse();
     this.tree.append(hash);
-    this.#noteRoot();
+    this.#keepRootIfSigned();
   }
 
   finish(): { anchored: number; findings: Finding[] } {
@@ -77,18 +84,18 @@ export class TreeAnchor implements Anchor {
     let anchored = 0;
     for (const { size, root, file } of this.checkpoints) {
       if (this.#roots.get(size) === root) anchored = Math.max(anchored, size);
-      else findings.push(inFile(finding("checkpoint-mismatch", explainMismatch(size, this.tree.size)), file));
+      else findings.push(withFile(finding("checkpoint-mismatch", explainMismatch(size, this.tree.size)), file));
     }
     return { anchored, findings };
   }
 
-  #noteRoot(): void {
+  #keepRootIfSigned(): void {
     if (this.#roots.has(this.tree.size)) this.#roots.set(this.tree.size, this.tree.root());
   }
 
-  // The first trail's roots would vouch for the second.
+  // If an anchor were used twice, the roots kept from the first trail would vouch for the second.
   #refuseReuse(): void {
-    if (this.#finished) throw misuse("An anchor serves one verification: call checkpointAnchor again.");
+    if (this.#finished) throw invalidOption("An anchor serves one verification: call checkpointAnchor again.");
   }
 }
 
@@ -100,10 +107,10 @@ function explainMismatch(signed: number, found: number): string {
     : `The trail does not begin with the ${records} that the checkpoint covers: it was rewritten, or is another trail.`;
 }
 
-function inFile(found: Finding, file: string | undefined): Finding {
+function withFile(found: Finding, file: string | undefined): Finding {
   return file === undefined ? found : { ...found, file };
 }
 
-function misuse(message: string): AuditRecordError {
+function invalidOption(message: string): AuditRecordError {
   return new AuditRecordError("invalid-option", message);
 }

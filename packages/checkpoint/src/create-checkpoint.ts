@@ -1,9 +1,10 @@
 import type { Report } from "@audit-record/chain";
 import { AuditRecordError } from "@audit-record/core";
-import { type CheckpointSource, TreeAnchor } from "./anchor.js";
+import { checkOptionNames } from "@audit-record/core/internal";
+import { type CheckpointSource, KEY_OPTIONS, TreeAnchor } from "./anchor.js";
 import { openCheckpoint, signCheckpoint } from "./checkpoint-note.js";
 import { parseSigningKey } from "./keys.js";
-import { type TrailVerifier, verifyWith } from "./trail-verifier.js";
+import { type TrailVerifier, verifyWithAnchor } from "./trail-verifier.js";
 
 /** The options of {@link createCheckpoint}. */
 export interface CreateCheckpointOptions {
@@ -33,14 +34,19 @@ export type CreateCheckpointResult =
  */
 export async function createCheckpoint(
   verify: TrailVerifier,
-  { signingKey, previous }: CreateCheckpointOptions,
+  options: CreateCheckpointOptions,
 ): Promise<CreateCheckpointResult> {
+  checkOptionNames(options, [...KEY_OPTIONS, "previous"], {
+    key: "Give the private key as `signingKey`.",
+    checkpoint: "Give the last checkpoint as `previous`.",
+  });
+  const { signingKey, previous } = options;
   if (previous === undefined) {
-    throw new AuditRecordError("invalid-option", "previous must be the last checkpoint, or null for the first.");
+    throw new AuditRecordError("invalid-option", "`previous` must be the last checkpoint, or null for the first.");
   }
   const signer = parseSigningKey(signingKey);
   const anchor = new TreeAnchor(previous === null ? [] : [previous], (text) => openCheckpoint(text, [signer]));
-  const report = await verifyWith(verify, anchor);
+  const report = await verifyWithAnchor(verify, anchor);
   if (!report.consistent) return { ok: false, report };
   return { ok: true, checkpoint: signCheckpoint(anchor.tree, signer), verifierKey: signer.verifierKey, report };
 }

@@ -1,4 +1,6 @@
-import { leafHash, nodeHash, Tree, type TreeHash } from "./tree.js";
+// Inclusion proofs (RFC 6962 §2.1.1). A leaf's audit path lists the hash of each subtree beside the way from that leaf
+// to the root. In a tree of the leaves a to e, the path of c is [d, ab, e], and the root is ((ab, (c, d)), e).
+import { leafHash, MerkleTree, nodeHash, type TreeHash } from "./tree.js";
 
 /** Where a leaf is: its index from 0, in a tree of `size` leaves. */
 interface Position {
@@ -14,29 +16,29 @@ interface Sibling {
 
 /**
  * Builds a leaf's audit path (RFC 6962 §2.1.1) in one pass. The left siblings are the peaks of the tree before the
- * leaf; the right siblings are consecutive runs of the leaves after it.
+ * leaf; the right siblings are the subtrees that the leaves after it fill, one after another.
  */
 export class PathBuilder {
   readonly #siblings: Sibling[];
-  readonly #runs: number[];
+  readonly #rightSizes: number[];
   readonly #left: TreeHash[];
   readonly #right: TreeHash[] = [];
-  #run = new Tree();
+  #currentSubtree = new MerkleTree();
 
   /** `before` holds every leaf that precedes the one to prove, and `size` counts the leaves of the whole tree. */
-  constructor(before: Tree, size: number) {
+  constructor(before: MerkleTree, size: number) {
     this.#siblings = siblingsOf({ index: before.size, size });
-    this.#runs = this.#siblings.filter(({ side }) => side === "right").map(({ leaves }) => leaves);
+    this.#rightSizes = this.#siblings.filter(({ side }) => side === "right").map(({ leaves }) => leaves);
     this.#left = before.peaks.toReversed();
   }
 
   /** Takes the next leaf after the one to prove. Leaves past the tree's size are ignored. */
   append(leaf: string): void {
-    if (this.#right.length === this.#runs.length) return;
-    this.#run.append(leaf);
-    if (this.#run.size < (this.#runs[this.#right.length] as number)) return;
-    this.#right.push(this.#run.root());
-    this.#run = new Tree();
+    if (this.#right.length === this.#rightSizes.length) return;
+    this.#currentSubtree.append(leaf);
+    if (this.#currentSubtree.size < (this.#rightSizes[this.#right.length] as number)) return;
+    this.#right.push(this.#currentSubtree.root());
+    this.#currentSubtree = new MerkleTree();
   }
 
   /** The path from the leaf's sibling upwards, once all the tree's leaves have come. */
@@ -57,6 +59,7 @@ export function rootFromPath(leaf: string, path: readonly TreeHash[], position: 
   );
 }
 
+/** The siblings from the leaf upwards. A tree splits at the largest power of two that is less than its size. */
 function siblingsOf({ index, size }: Position): Sibling[] {
   if (size === 1) return [];
   let split = 1;

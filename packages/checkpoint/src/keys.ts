@@ -1,7 +1,10 @@
-import { createHash, createPrivateKey, createPublicKey, type KeyObject, randomBytes } from "node:crypto";
+// Ed25519 keys as c2sp.org/signed-note writes them: `name+id+base64`, with `PRIVATE+KEY+` before a private one. The
+// base64 holds the byte 0x01, which stands for Ed25519, and then the key. The id is a short hash of name and key.
+
 import { AuditRecordError } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
-import { decodeBase64 } from "./text.js";
+import { publicKeyOf, sha256 } from "#crypto";
+import { concatBytes, decodeBase64, encodeBase64, encodeUtf8 } from "./bytes.js";
 
 /** A new key, in the two spellings that Go's `sumdb/note` also uses. */
 export interface KeyPair {
@@ -16,20 +19,22 @@ export interface Verifier {
   name: string;
   /** The key id, as eight hex digits. */
   id: string;
-  publicKey: KeyObject;
+  publicKey: Uint8Array;
+  /** The key as text. */
   verifierKey: string;
 }
 
 /** A parsed signing key, which can also verify. */
 export interface Signer extends Verifier {
-  privateKey: KeyObject;
+  /** The 32 secret bytes that the key pair is derived from. */
+  seed: Uint8Array;
 }
 
+/** The length of a key id. */
+export const KEY_ID_BYTES = 4;
+
 const PRIVATE_PREFIX = "PRIVATE+KEY+";
-const ED25519 = Buffer.of(0x01);
-// RFC 8410's wrapping of a bare Ed25519 seed and public key, which is how node:crypto takes them.
-const PKCS8_PREFIX = Buffer.from("302e020100300506032b657004220420", "hex");
-const SPKI_PREFIX = Buffer.from("302a300506032b6570032100", "hex");
+const ED25519 = Uint8Array.of(0x01);
 const MAX_ORIGIN_LENGTH = 1024;
 
 /**
@@ -47,17 +52,17 @@ export function generateKeyPair(origin: string): KeyPair {
     const rule = `1 to ${MAX_ORIGIN_LENGTH} visible characters without a space or "+", such as example.org/billing`;
     throw new AuditRecordError("invalid-key", `The origin ${quote(origin)} cannot name a key: it must be ${rule}.`);
   }
-  const seed = randomBytes(32);
+  const seed = crypto.getRandomValues(new Uint8Array(32));
   const { id, verifierKey } = signerFrom(origin, seed);
-  return { signingKey: PRIVATE_PREFIX + spell(origin, id, seed), verifierKey };
+  return { signingKey: PRIVATE_PREFIX + encodeKey(origin, id, seed), verifierKey };
 }
 
 /** Reads a signing key. No message quotes any of it. */
 export function parseSigningKey(text: string): Signer {
   const trimmed = text.trim();
-  const parts = trimmed.startsWith(PRIVATE_PREFIX) ? split(trimmed.slice(PRIVATE_PREFIX.length)) : undefined;
+  const parts = trimmed.startsWith(PRIVATE_PREFIX) ? splitKey(trimmed.slice(PRIVATE_PREFIX.length)) : undefined;
   if (parts === undefined) {
-    const cause = split(trimmed) ? "is a verifier key, which cannot sign" : "is not PRIVATE+KEY+name+id+base64";
+    const cause = splitKey(trimmed) ? "is a verifier key, which cannot sign" : "is not PRIVATE+KEY+name+id+base64";
     throw new AuditRecordError("invalid-key", `The signing key ${cause}.`);
   }
   const signer = signerFrom(parts.name, parts.key);
@@ -79,11 +84,21 @@ export function isKeyName(text: string): boolean {
   return /^[^\p{White_Space}+]+$/u.test(text);
 }
 
+/** The key id with which a hash or a signature begins, as eight hex digits. */
+export function keyIdAtStartOf(bytes: Uint8Array): string {
+  return Array.from(bytes.subarray(0, KEY_ID_BYTES), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** The bytes of a key id that is given as hex digits. */
+export function keyIdBytes(id: string): Uint8Array {
+  return Uint8Array.from(id.match(/../g) ?? [], (digits) => Number.parseInt(digits, 16));
+}
+
 function parseVerifierKey(text: string): Verifier {
   if (text.includes(PRIVATE_PREFIX)) {
     throw new AuditRecordError("invalid-key", "A private key was given where its verifier key is needed.");
   }
-  const parts = split(text);
+  const parts = splitKey(text);
   if (parts === undefined) {
     const message = `${quote(withoutKeyBytes(text))} is not an Ed25519 verifier key: expected name+id+base64, as text and not as a file's name.`;
     throw new AuditRecordError("invalid-key", message);
@@ -96,30 +111,28 @@ function parseVerifierKey(text: string): Verifier {
   return verifier;
 }
 
-// A private key that has lost its prefix looks just like a damaged verifier key.
+// A message must not quote a damaged verifier key, because it may be a private key that has lost its prefix.
 function withoutKeyBytes(text: string): string {
   return text.replace(/(\+[0-9a-f]{8}\+).+|[A-Za-z0-9+/]{40,}/gis, "$1…");
 }
 
-function split(text: string): { name: string; id: string; key: Buffer } | undefined {
+function splitKey(text: string): { name: string; id: string; key: Uint8Array } | undefined {
   const [, name = "", id = "", encoded = ""] = /^([^+]+)\+([0-9a-fA-F]{8})\+(.+)$/.exec(text) ?? [];
   const bytes = decodeBase64(encoded);
   if (!isKeyName(name) || bytes?.length !== 33 || bytes[0] !== ED25519[0]) return undefined;
   return { name, id: id.toLowerCase(), key: bytes.subarray(1) };
 }
 
-function spell(name: string, id: string, key: Buffer): string {
-  return `${name}+${id}+${Buffer.concat([ED25519, key]).toString("base64")}`;
+function encodeKey(name: string, id: string, key: Uint8Array): string {
+  return `${name}+${id}+${encodeBase64(concatBytes(ED25519, key))}`;
 }
 
-function signerFrom(name: string, seed: Buffer): Signer {
-  const privateKey = createPrivateKey({ key: Buffer.concat([PKCS8_PREFIX, seed]), format: "der", type: "pkcs8" });
-  const key = createPublicKey(privateKey).export({ format: "der", type: "spki" }).subarray(SPKI_PREFIX.length);
-  return { ...verifierFrom(name, key), privateKey };
+function signerFrom(name: string, seed: Uint8Array): Signer {
+  return { ...verifierFrom(name, publicKeyOf(seed)), seed };
 }
 
-function verifierFrom(name: string, key: Buffer): Verifier {
-  const id = createHash("sha256").update(`${name}\n`).update(ED25519).update(key).digest("hex").slice(0, 8);
-  const publicKey = createPublicKey({ key: Buffer.concat([SPKI_PREFIX, key]), format: "der", type: "spki" });
-  return { name, id, publicKey, verifierKey: spell(name, id, key) };
+function verifierFrom(name: string, publicKey: Uint8Array): Verifier {
+  const hash = sha256(concatBytes(encodeUtf8(`${name}\n`), ED25519, publicKey));
+  const id = keyIdAtStartOf(decodeBase64(hash) as Uint8Array);
+  return { name, id, publicKey, verifierKey: encodeKey(name, id, publicKey) };
 }

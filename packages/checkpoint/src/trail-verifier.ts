@@ -14,17 +14,17 @@ import type { TreeAnchor } from "./anchor.js";
 export type TrailVerifier = (observers: Pick<VerifyOptions, "anchors" | "onRecord">) => Promise<Report>;
 
 /** Runs the caller's verifier, and makes sure that its report is about the records that the anchor saw. */
-export async function verifyWith(
+export async function verifyWithAnchor(
   verify: TrailVerifier,
   anchor: TreeAnchor,
   observers: Pick<VerifyOptions, "onRecord"> = {},
 ): Promise<Report> {
   const report = await verify({ anchors: [anchor], ...observers });
-  if (report.consistent && !(anchor.finished && anchor.tree.size === report.records)) throw observersDropped();
+  if (report.consistent && !(anchor.finished && anchor.tree.size === report.records)) throw ignoredObserversError();
   return report;
 }
 
 /** The error for a {@link TrailVerifier} that ignored its argument. */
-export function observersDropped(): AuditRecordError {
+export function ignoredObserversError(): AuditRecordError {
   return new AuditRecordError("invalid-option", "The function must pass all its observers on to the verifier.");
 }

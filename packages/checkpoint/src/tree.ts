@@ -1,10 +1,14 @@
-import { hash } from "node:crypto";
+// The Merkle tree of RFC 6962 §2.1, built from a stream of leaves.
+//
+// A tree of n leaves is made of perfect subtrees, one for each set bit of n: 13 leaves make subtrees of 8, 4 and 1.
+// Only their roots, the peaks, are kept. Appending a leaf merges peaks of equal size, as adding 1 carries in binary.
+import { hashChildren, sha256 } from "#crypto";
 
-/** A SHA-256 value in base64: the spelling of notes and proofs, and comparable with `===`. */
+/** A SHA-256 value in base64, as notes and proofs write it. Two can be compared with `===`. */
 export type TreeHash = string;
 
 /** An RFC 6962 Merkle tree that takes leaves in order and keeps one hash for each set bit of its size. */
-export class Tree {
+export class MerkleTree {
   #size = 0;
   readonly #peaks: TreeHash[] = [];
 
@@ -19,7 +23,7 @@ export class Tree {
 
   append(leaf: string): void {
     let node = leafHash(leaf);
-    // Division, since JavaScript's bit operators stop at 2^32.
+    // This divides rather than shifts, since JavaScript's bit operators stop at 2^32.
     for (let filled = this.#size; filled % 2 === 1; filled = (filled - 1) / 2) {
       node = nodeHash(this.#peaks.pop() as TreeHash, node);
     }
@@ -28,21 +32,17 @@ export class Tree {
   }
 
   root(): TreeHash {
-    if (this.#size === 0) return hash("sha256", "", "base64");
+    if (this.#size === 0) return sha256("");
     return this.#peaks.reduceRight((right, left) => nodeHash(left, right));
   }
 }
 
-/** RFC 6962 §2.1: the prefixes 0x00 and 0x01 keep a leaf from passing for a node. */
+/** The hash of a leaf. Its input begins with 0x00 and that of a node with 0x01, so neither can pass for the other. */
 export function leafHash(leaf: string): TreeHash {
-  return hash("sha256", `\0${leaf}`, "base64");
+  return sha256(`\0${leaf}`);
 }
 
-const NODE = Buffer.alloc(65, 0x01);
-
-/** The parent of two nodes. Both must be whole hashes, since they overwrite the last call's bytes. */
+/** The hash of the parent of two nodes. */
 export function nodeHash(left: TreeHash, right: TreeHash): TreeHash {
-  NODE.write(left, 1, 32, "base64");
-  NODE.write(right, 33, 32, "base64");
-  return hash("sha256", NODE, "base64");
+  return hashChildren(left, right);
 }

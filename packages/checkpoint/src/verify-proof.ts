@@ -1,12 +1,13 @@
 import { checkManifest, hashRecord } from "@audit-record/chain";
+import { DEFAULT_ALGORITHM, digest } from "@audit-record/chain/internal";
 import type { Finding, FindingCode } from "@audit-record/core";
-import { finding } from "@audit-record/core/internal";
-import type { TrustOptions } from "./anchor.js";
+import { checkOptionNames, decodeUtf8, finding } from "@audit-record/core/internal";
+import { KEY_ADVICE, KEY_OPTIONS, type TrustOptions } from "./anchor.js";
 import { openCheckpoint } from "./checkpoint-note.js";
 import { rootFromPath } from "./inclusion.js";
 import { parseVerifierKeys } from "./keys.js";
 import { parseProof } from "./proof-text.js";
-import { decodeUtf8, FormatError, type SignedText } from "./text.js";
+import { FormatError, type SignedText } from "./text.js";
 
 /** The options of {@link verifyProof}. */
 export interface VerifyProofOptions extends TrustOptions {
@@ -30,46 +31,56 @@ export type VerifyProofResult =
     }
   | { ok: false; finding: Finding };
 
+// Parsing a record takes many times its size in memory. A larger one is parsed only if the signed tree contains it.
+const MAX_UNPROVEN_RECORD_BYTES = 2 ** 20;
+
 /**
  * Checks that a proof's record is among those that the key's holder signed. It needs no access to the trail. It
  * shows that the record was there, and does not judge whether the record conforms.
  *
- * @throws `AuditRecordError` with the code `invalid-key`, `unknown-algorithm` or `unknown-canonical-form`.
+ * @throws `AuditRecordError` with the code `invalid-key`, `invalid-option`, `unknown-algorithm` or `unknown-canonical-form`.
  * @example
  * ```ts
  * const result = verifyProof(await readFile("e3.tlog-proof"), { verifierKey });
  * if (result.ok) console.log(JSON.parse(result.canonical).principal_id);
  * ```
  */
-export function verifyProof(proof: SignedText, { verifierKey, manifest }: VerifyProofOptions): VerifyProofResult {
+export function verifyProof(proof: SignedText, options: VerifyProofOptions): VerifyProofResult {
+  checkOptionNames(options, [...KEY_OPTIONS, "manifest"], KEY_ADVICE);
+  const { verifierKey, manifest } = options;
   const keys = parseVerifierKeys(verifierKey);
   const declared = manifest === undefined ? undefined : checkManifest(manifest);
   const invalid = declared?.findings.find(({ severity }) => severity === "error");
   if (invalid) return { ok: false, finding: invalid };
 
-  const parts = attempt(() => parseProof(proof));
+  const parts = catchFormatError(() => parseProof(proof));
   if (parts instanceof FormatError) return refuse("malformed", `The proof is damaged: ${parts.message}.`);
-  const checkpoint = attempt(() => openCheckpoint(parts.note, keys));
+  const checkpoint = catchFormatError(() => openCheckpoint(parts.note, keys));
   if (checkpoint instanceof FormatError) {
     return refuse("checkpoint-untrusted", `The proof's checkpoint cannot be trusted: ${checkpoint.message}.`);
   }
 
-  // Any other spelling could show the reader text that the hash does not cover.
+  const { size, root, origin } = checkpoint;
+  const algorithm = declared?.algorithm ?? DEFAULT_ALGORITHM;
+  const hash = digest(algorithm, parts.extra);
+  const isInTree = rootFromPath(hash, parts.path, { index: parts.index, size }) === root;
+  const hint = declared ? "" : " If the trail is not hashed with SHA-256, give its manifest.";
+  const notInTree = refuse(
+    "checkpoint-mismatch",
+    `The proof does not lead from its record to the checkpoint's root.${hint}`,
+  );
+  if (!isInTree && parts.extra.length > MAX_UNPROVEN_RECORD_BYTES) return notInTree;
+
+  // The text must be a canonical form, or it could show the reader fields that no record's hash covers.
   const canonical = decodeUtf8(parts.extra);
   if (canonical === undefined) return refuse("malformed", "The proof's record is not valid UTF-8.");
-  const hashed = hashRecord(canonical, declared && { algorithm: declared.algorithm });
+  const hashed = hashRecord(canonical, { algorithm });
   if (!hashed.ok) return hashed;
   if (hashed.canonical !== canonical) return refuse("malformed", "The proof's record is not exactly a canonical form.");
-
-  const { size, root, origin } = checkpoint;
-  if (rootFromPath(hashed.hash, parts.path, { index: parts.index, size }) !== root) {
-    const hint = declared ? "" : " If the trail is not hashed with SHA-256, give its manifest.";
-    return refuse("checkpoint-mismatch", `The proof does not lead from its record to the checkpoint's root.${hint}`);
-  }
-  return { ok: true, canonical, hash: hashed.hash, record: parts.index + 1, records: size, origin };
+  return isInTree ? { ok: true, canonical, hash, record: parts.index + 1, records: size, origin } : notInTree;
 }
 
-function attempt<Value>(parse: () => Value): Value | FormatError {
+function catchFormatError<Value>(parse: () => Value): Value | FormatError {
   try {
     return parse();
   } catch (error) {

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { openCheckpoint } from "../src/checkpoint-note.js";
 import { generateKeyPair, parseVerifierKeys } from "../src/keys.js";
 import { parseNote, signersOf } from "../src/note.js";
-import { FormatError } from "../src/text.js";
+import { FormatError, parseSignedText } from "../src/text.js";
 import { flipBit, referenceRoot, signatureLine, signed } from "./reference.js";
 
 describe("the example published at c2sp.org/signed-note", () => {
@@ -11,15 +11,15 @@ describe("the example published at c2sp.org/signed-note", () => {
   const note = Buffer.from(`This is an example message.\n\n— example.com/foo ${signature}\n`);
 
   test("verifies", () => {
-    expect(parseNote(note).text).toBe("This is an example message.\n");
-    expect(signersOf(parseNote(note), keys)).toEqual(keys);
+    expect(parseSignedText(note, parseNote).text).toBe("This is an example message.\n");
+    expect(signersOf(parseSignedText(note, parseNote), keys)).toEqual(keys);
   });
 
   test("fails with any one bit changed", () => {
     for (let bit = 0; bit < note.length * 8; bit++) {
       const changed = Buffer.from(note);
       changed[bit >> 3] ^= 1 << (bit & 7);
-      expect(() => signersOf(parseNote(changed), keys), `bit ${bit}`).toThrow(FormatError);
+      expect(() => signersOf(parseSignedText(changed, parseNote), keys), `bit ${bit}`).toThrow(FormatError);
     }
   });
 });
@@ -43,6 +43,7 @@ describe("a checkpoint", () => {
   test.each([
     ["as signed", note],
     ["as bytes", Buffer.from(note)],
+    ["with signed spaces around an extension line", withText(`${text}  opaque \n`)],
     ["with extension lines", withText(`${text}opaque\n— more\n`)],
     ["with a witness's signature first", `${text}\n${signatureLine(text, witness.signingKey)}${note.split("\n\n")[1]}`],
     ["with another key's signature under our name", note + signatureLine(text, namesake.signingKey)],
@@ -64,7 +65,7 @@ describe("a checkpoint", () => {
     ["a hyphen for the dash", note.replace("—", "-"), /signature line 1/],
     ["text after the signatures", `${note}remark\n`, /signature line 2/],
     ["another origin", withText(text.replace(origin, "example.org/other")), /origin is "example.org\/other"/],
-    ...["01", "+1", "-1", "1.0", "1e0", "0x1", " 1", "1 ", "１"].map((size) => [
+    ...["01", "+1", "-1", "1.0", "1e0", "0x1", "１"].map((size) => [
       `the size "${size}"`,
       withText(`${origin}\n${size}\n${root}\n`),
       /size is not a decimal number/,
@@ -76,6 +77,18 @@ describe("a checkpoint", () => {
     ["a short root", withText(text.replace(root, "AAAA")), /root hash/],
     ["no root", withText(`${origin}\n1\n`), /lacks one of the three/],
     ["an empty extension line", withText(`${text}\nmore\n`), /empty line/],
+    ["a pasted blank first line", `\n${note}`, /^its first line is blank/],
+    ["a pasted first line of spaces", `  \n${note}`, /^its first line is blank/],
+    ["pasted indentation", note.replace(/^(?=.)/gm, "    "), /^its line 1 is indented/],
+    ["pasted tabs", note.replace(/^/gm, "\t"), /^its line 1 is indented/],
+    ["pasted indentation after the first line", note.replaceAll("\n", "\n  "), /^its line 2 is indented/],
+    ["pasted no-break spaces", `\u00a0${note}`, /^its line 1 is indented/],
+    ["pasted trailing spaces", note.replaceAll("\n", "  \n"), /^its line 1 has trailing spaces/],
+    ["a space after the root", note.replace("\n\n", " \n\n"), /^its line 3 has trailing spaces/],
+    ["a space on the blank line", note.replace("\n\n", "\n \n"), /^its line 4 has trailing spaces/],
+    ["a space after the signature", note.replace(/\n$/, " \n"), /^its line 5 has trailing spaces/],
+    ["a signed space before the size", withText(`${origin}\n 1\n${root}\n`), /line 2 is indented/],
+    ["a signed space after the size", withText(`${origin}\n1 \n${root}\n`), /line 2 has trailing/],
     ["a tab", withText(`${text}a\tb\n`), /control character/],
     ["no signatures", text, /no blank line/],
     ["a blank line at the end", `${note}\n`, /ends in a blank line/],

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { canonicalize } from "@audit-record/core";
 import { describe, expect, test } from "vitest";
 import { createProof, generateKeyPair, verifyProof } from "../src/index.js";
 import { flipBit, referencePath, referenceRoot, signed } from "./reference.js";
@@ -156,4 +157,34 @@ describe("verifyProof", () => {
     );
     expect(() => verifyProof(proof, { verifierKey: key, manifest: manifestFor("blake9") })).toThrow(/blake9/);
   });
+});
+
+describe("a proof of several megabytes", () => {
+  const fields = Object.fromEntries(Array.from({ length: 400 }, (_, index) => [`f${index}`, "é".repeat(4000)]));
+  const record = { ...JSON.parse(canonicalOf(lines[0])), extensions: { large: fields } };
+  const { canonical } = canonicalize(JSON.stringify(record));
+
+  test("holds if the signed tree contains its record", () => {
+    const note = signed(`${ORIGIN}\n1\n${referenceRoot([sha256(canonical)])}\n`, signingKey);
+    expect(verifyProof(Buffer.from(spell(canonical, 0, [], note)), { verifierKey: key }).hash).toBe(sha256(canonical));
+  });
+
+  test("is otherwise refused before its record is parsed", () => {
+    const { finding } = verifyProof(proofOf(0, 1, `${canonical}, which is not JSON`), { verifierKey: key });
+    expect(finding.code).toBe("checkpoint-mismatch");
+  });
+
+  test("is refused if the bulk is outside the record", () => {
+    const { finding } = verifyProof(proofOf(0, 1) + "\n".repeat(3e6), { verifierKey: key });
+    expect(finding.message).toMatch(/more than 2 MiB outside/);
+  });
+});
+
+test.each([
+  ["a blank first line", (proof) => `\n${proof}`, /first line is blank/],
+  ["indentation", (proof) => proof.replace(/^(?=.)/gm, "  "), /line 1 is indented/],
+  ["trailing spaces", (proof) => proof.replaceAll("\n", " \n"), /line 1 has trailing spaces/],
+  ["a space after its record", (proof) => proof.replace("\nindex", " \nindex"), /line 2 has trailing spaces/],
+])("a proof pasted with %s is refused, naming the cause", (_, paste, message) => {
+  expect(verifyProof(paste(proofOf(0, 2)), { verifierKey: key }).finding.message).toMatch(message);
 });

@@ -1,25 +1,25 @@
 import { expect, test } from "vitest";
 import { PathBuilder, rootFromPath } from "../src/inclusion.js";
-import { Tree } from "../src/tree.js";
+import { MerkleTree } from "../src/tree.js";
 import { flipBit, referencePath, referenceRoot } from "./reference.js";
 
 const LEAVES = Array.from({ length: 105 }, (_, index) => `leaf ${index}`);
 const SIZES = Array.from({ length: 100 }, (_, index) => index + 1);
 
 function treeOf(leaves) {
-  const tree = new Tree();
+  const tree = new MerkleTree();
   for (const leaf of leaves) tree.append(leaf);
   return tree;
 }
 
 test("the empty tree's root is the SHA-256 of nothing", () => {
-  expect(Buffer.from(new Tree().root(), "base64").toString("hex")).toBe(
+  expect(Buffer.from(new MerkleTree().root(), "base64").toString("hex")).toBe(
     "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855",
   );
 });
 
 test("a tree keeps one hash for each set bit of its size", () => {
-  const tree = new Tree();
+  const tree = new MerkleTree();
   for (let size = 1; size <= 5000; size++) {
     tree.append("leaf");
     expect(tree.peaks.length).toBe(size.toString(2).replaceAll("0", "").length);
