@@ -49,7 +49,7 @@ export async function main(argv: readonly string[], io: Partial<Io> = {}): Promi
 
 function defineProgram(io: Invocation, act: Act): Command {
   const program = new Command("audit-record")
-    .description("Verify, record and prove tamper-evident audit trails (MCP SEP-3004).")
+    .description("Verify, record and prove tamper-evident audit trails (audit-record-contract/1).")
     .version(PACKAGE_VERSION)
     .enablePositionalOptions()
     .showHelpAfterError("Add --help for the options and an example.")

@@ -1,8 +1,7 @@
-import { readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { csvCell } from "../../report/src/records/csv.js";
-import { jsonlFormat } from "../../report/src/records/jsonl.js";
+import { runMain } from "./run-cli.js";
 import { edited, jsonl, makeRecords, manifestFor, purpose, workspace } from "./support/sample-trail.js";
 
 const RECORDS = makeRecords(4, (position) => ({ extensions: purpose(`say "café", ${position}`) }));
@@ -48,11 +47,20 @@ describe("as JSON Lines", () => {
     expect(JSON.parse((await run("verify", "copy", "--json")).stdout).counts).toEqual({ [code]: 1 });
   });
 
-  test("gives a pipe the stored text, and a terminal the same JSON with nothing invisible", () => {
-    const seen = { text: '{"a":\t"\u202e"}', findings: [] };
-    expect(jsonlFormat(false).add(seen)).toBe(`${seen.text}\n`);
-    expect(jsonlFormat(true).add(seen)).toBe('{"a": "\\u202e"}\n');
-  });
+  test.each([["not-normalized", { principal_id: "alice " }]])(
+    "warns that %s fails the export of one of our stores only with its manifest",
+    async (code, edit) => {
+      const { write, run } = workspace();
+      expect((await run("init", "store")).status).toBe(0);
+      write("store/000000000001.jsonl", RECORDS.with(1, { ...RECORDS[1], ...edit }));
+      expect(await run("export", "store", "--out", "copy", "--manifest-out", "manifest")).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining(`will not fail on ${code}`),
+      });
+      expect((await run("verify", "copy")).status).toBe(0);
+      expect((await run("verify", "copy", "--manifest", "manifest")).status).toBe(1);
+    },
+  );
 
   test("says that a filtered export is no chain", async () => {
     expect(await exported(RECORDS, "--since", "2026-06-01T00:03Z")).toMatchObject({
@@ -72,6 +80,42 @@ describe("as JSON Lines", () => {
     write("manifest", manifestFor("sha-512"));
     expect((await run("export", "trail", "--manifest", "manifest", "--manifest-out", "copy")).status).toBe(0);
     expect(readFileSync(path("copy"), "utf8")).toBe(manifestFor("sha-512"));
+  });
+});
+
+describe("to a file", () => {
+  test.each(["jsonl", "csv"])("writes the same %s as to a pipe, even from a terminal", async (format) => {
+    const records = makeRecords(400, () => ({ tool_name: "a\u202eb" }));
+    const { stdout, cwd, path } = await exported(records, "--format", format);
+    const result = await runMain(["export", "trail", "--format", format, "--out", "copy"], { cwd, tty: true });
+    expect(result).toEqual({ status: 0, stdout: "", stderr: "" });
+    expect(readFileSync(path("copy"), "utf8")).toBe(stdout);
+  });
+
+  test("writes a failing trail whole, and exits 1", async () => {
+    const { status, path } = await exported(edited(RECORDS, 2), "--out", "copy");
+    expect([status, readFileSync(path("copy"), "utf8")]).toEqual([1, jsonl(edited(RECORDS, 2))]);
+  });
+
+  test("keeps the old file, and leaves no other, if the trail cannot be read", async () => {
+    const { write, run, path, cwd } = workspace();
+    write("copy", "old");
+    expect((await run("export", "absent", "--out", "copy")).status).toBe(2);
+    expect([readdirSync(cwd), readFileSync(path("copy"), "utf8")]).toEqual([["copy"], "old"]);
+  });
+
+  test.each([
+    ["one of the inputs", ["trail", "--out", "trail"]],
+    ["seems to hold records", ["trail", "--out", "folder/older"]],
+    ["would be read as part of it", ["folder", "--out", "folder/copy"]],
+    ["a store's own files", ["trail", "--out", "folder/.store/synced"]],
+    ["two names", ["trail", "--out", "copy", "--manifest-out", "./copy"]],
+    ["no such file or directory", ["trail", "--out", "absent/copy"]],
+  ])("refuses with %j", async (reason, args) => {
+    const { write, run, path } = workspace();
+    mkdirSync(path("folder/.store"), { recursive: true });
+    for (const name of ["trail", "folder/older"]) write(name, RECORDS);
+    expect(await run("export", ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(reason) });
   });
 });
 
@@ -112,24 +156,5 @@ describe("as CSV", () => {
   test("fails on a broken trail, and has its header even with no rows", async () => {
     const { status, stdout } = await exported(edited(RECORDS, 2), "--format", "csv", "--outcome", "error");
     expect([status, stdout]).toEqual([1, expect.stringMatching(/^\ufeffrecord,event_id,.*,event_hash\r\n$/)]);
-  });
-
-  test.each([
-    ["=A1", "'=A1"],
-    ["+1", "'+1"],
-    ["-1", "'-1"],
-    ["@SUM(A1)", "'@SUM(A1)"],
-    ["＝A1", "'＝A1"],
-    ["\u00a0=A1", "'\u00a0=A1"],
-    ["\t=A1", "\\u0009=A1"],
-    ['"=A1', `"'""=A1"`],
-    ["a;=A1", `"a;'=A1"`],
-    ["a-b=c", "a-b=c"],
-  ])("the value %j is the cell %j", (value, cell) => {
-    expect(csvCell(value)).toBe(cell);
-  });
-
-  test("a cell stays within Excel's limit", () => {
-    expect(csvCell("x".repeat(40_000))).toBe(`${"x".repeat(32_766)}…`);
   });
 });

@@ -62,9 +62,9 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
     );
 
     expect(status).toBe(0);
-    expect(await text("#verdict")).toMatch(/^Passed.*6 of the 10 records/);
+    expect(await text("#verdict")).toMatch(/^Passed.*partly anchored/);
     expect(await text("#proven")).toContain("6 records are unchanged");
-    expect(await text("#not-proven")).toContain("the other 4 records");
+    expect(await text("#limits")).toContain("the other 4 records");
     expect(await blocks()).toBe("aaaaaallll");
     expect((await texts("#activity .bar title")).filter((title) => title.endsWith(": 1 record"))).toHaveLength(10);
     const counts = (id) => texts(`#${id} tbody td:not(:last-child)`);
@@ -80,7 +80,7 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
     const { status, text, texts, blocks } = await openTrail(edited(RECORDS, 3).toSpliced(6, 1));
     expect(status).toBe(1);
     expect(await text("#verdict")).toMatch(/^Failed.*first break is at record 3/);
-    expect(await text("#proven li")).toMatch(/^Nothing/);
+    expect(await text("#proven li:first-child")).toMatch(/^Nothing/);
     expect(await blocks()).toBe("llblllbll");
     expect(await texts("#finding-hash-mismatch td:last-child")).toEqual(["e2", "e3", "e4"]);
     expect(await texts("#finding-broken-link td:last-child")).toEqual(["e6", "e8", "e9"]);
@@ -96,11 +96,11 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
     );
     expect(await blocks()).toBe("lllaall");
     expect(await texts("#chain rect.start")).toHaveLength(2);
-    expect(await text("#verdict")).toContain("2 separate segments");
+    expect(await text("#limits")).toContain("the 2 segments");
   });
 
   test.each([
-    ["no anchor", RECORDS, [], /^Passed.*not anchored/],
+    ["no anchor", RECORDS, [], /^Passed.*Not anchored/],
     ["no records", [], [], /^Failed.*no records/],
     ["a cut tail", RECORDS.slice(0, 9), ["--head", RECORDS[9].event_hash], /^Failed.*missing/],
     ["an invalid record", makeRecords(2, () => ({ outcome: "maybe" })), [], /^Failed: the chain is unbroken/],
@@ -108,11 +108,32 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
       "an invalid record let pass",
       makeRecords(2, () => ({ outcome: "maybe" })),
       ["--integrity-only"],
-      /^Passed.*breaks some/,
+      /^Passed.*does not conform/,
     ],
-    ["lost events", makeRecords(1, () => ({ event_type: "audit_gap", outcome: "error" })), [], /^Passed.*lost some/],
+    [
+      "lost events",
+      makeRecords(1, () => ({ event_type: "audit_gap", outcome: "error" })),
+      [],
+      /^Passed.*may not be the whole trail/,
+    ],
   ])("the verdict on a trail with %s says so", async (_, records, args, verdict) => {
     expect(await (await openTrail(records, ...args)).text("#verdict")).toMatch(verdict);
+  });
+
+  test("only a pass under a checkpoint is green", async () => {
+    const space = workspace();
+    const key = await space.keygen();
+    space.write("trail", RECORDS);
+    await space.run("checkpoint", "trail", "--signing-key", "key", "--first", "--out", "note");
+    const isGreen = async (...args) => {
+      const { page } = await open(space, "trail", ...args);
+      const colour = await page.$eval("#verdict h2", (heading) => getComputedStyle(heading).color);
+      const [red, green, blue] = colour.match(/\d+/g).map(Number);
+      return green > red && green > blue;
+    };
+    expect(await isGreen("--checkpoint", "note", "--key", key)).toBe(true);
+    expect(await isGreen("--head", RECORDS[9].event_hash)).toBe(false);
+    expect(await isGreen()).toBe(false);
   });
 
   test("breaks past those listed are not drawn as intact", async () => {

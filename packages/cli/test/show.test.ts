@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { mkdirSync } from "node:fs";
 import { expect, test } from "vitest";
 import { startCli } from "./run-cli.js";
 import { edited, jsonl, makeRecords, purpose, workspace } from "./support/sample-trail.js";
@@ -55,10 +56,38 @@ test("filters and cells use normalised, protected values only", async () => {
 test.each([
   ["--outcome", "refused"],
   ["--since", "01/02/2026"],
+  ["--during", "2026-06-01T09:30"],
   ["--field", "no_such_field"],
   ["--since", "2026-06-02", "--until", "2026-06-01"],
 ])("%s %s is a usage error", async (...args) => {
   expect(await show(VARIED, ...args)).toEqual({ status: 2, stdout: "", stderr: expect.stringContaining(args[1]) });
+});
+
+test("a whole minute is easy to ask for, and a bound that cuts it short says so", async () => {
+  const minute = "2026-06-01T23:59Z";
+  const rows = ({ stdout }) => stdout.match(/^\d/gm);
+  const cutShort = await show(VARIED, "--since", minute, "--until", minute);
+  expect(rows(cutShort)).toBeNull();
+  expect(cutShort.stderr).toMatch(/leaves out 1 record.*--until 2026-06-01T23:59:59.999Z, or --during/);
+  expect(rows(await show(VARIED, "--during", minute))).toEqual(["3"]);
+  expect(rows(await show(VARIED, "--during", "2026-06-02"))).toEqual(["4"]);
+  expect((await show(VARIED, "--until", "2026-06-01T23:59:00Z")).stderr).toBe("");
+  expect((await show(VARIED, "--during", minute, "--since", minute)).status).toBe(2);
+});
+
+test.each(["show", "export"])("%s says when records are missing from its output, pass or fail", async (command) => {
+  const { write, run, path } = workspace();
+  const records = makeRecords(2, (position) => (position === 1 ? { event_type: "audit_gap", outcome: "error" } : {}));
+  mkdirSync(path("folder/older"), { recursive: true });
+  write("folder/older/trail", VARIED);
+  for (const [trail, status] of [
+    [records, 0],
+    [edited(records, 2), 1],
+  ]) {
+    write("folder/trail", trail);
+    const stderr = expect.stringMatching(/lost some events/);
+    expect(await run(command, "folder")).toMatchObject({ status, stderr });
+  }
 });
 
 test("a broken trail is shown, marked and failed, even if the filter hides the break", async () => {

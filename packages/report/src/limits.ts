@@ -77,12 +77,12 @@ export function meansMissingRecords({ code }: Limit): boolean {
 function anchorLimits({ records, anchored, anchored_by }: Report): Limit[] {
   if (anchored === 0) {
     const message =
-      "With no checkpoint or head hash from earlier to compare with, a cut tail or a full rewrite would pass too.";
+      "With no checkpoint or head hash from earlier to compare with, a cut tail or a full rewrite would go unnoticed.";
     return [{ code: "no-anchor", message }];
   }
   const limits: Limit[] = [];
   if (anchored < records) {
-    const message = `No checkpoint or head hash vouches for the other ${count(records - anchored, "record")}, so a cut or a rewrite there would pass too.`;
+    const message = `No checkpoint or head hash vouches for the other ${count(records - anchored, "record")}, so a cut or a rewrite there would go unnoticed.`;
     limits.push({ code: "partial-anchor", message });
   }
   // A head that lies within a checkpoint adds nothing to the verdict, so its origin does not matter.
