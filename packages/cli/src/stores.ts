@@ -1,6 +1,7 @@
 import { AuditRecordError } from "@audit-record/core";
 import { directoryStore, type Store } from "@audit-record/recorder";
-import { type Snapshot, snapshotDirectory } from "@audit-record/recorder/internal";
+import { expandPath, type Snapshot, snapshotDirectory } from "@audit-record/recorder/internal";
+import type { Io } from "./io.js";
 
 export interface StoreFlags {
   chain?: string | undefined;
@@ -12,12 +13,13 @@ export interface StoreFlags {
 export async function openStore(
   location: string,
   { chain, rotateBytes, verifierRef }: StoreFlags = {},
+  env: Io["env"] = {},
 ): Promise<Store> {
   if (!isDatabase(location)) {
     refuseFlag("--chain", chain, "PostgreSQL", location);
-    // To every reader this is standard input, so a directory of that name would be a trap.
+    // The reading commands take "-" for standard input, so they could not read a directory of that name.
     if (location === "-") throw new AuditRecordError("invalid-option", 'A store is a directory or a URL, and not "-".');
-    return directoryStore(location, { rotateBytes, verifierRef });
+    return directoryStore(expandPath(location, env), { rotateBytes, verifierRef });
   }
   refuseFlag("--rotate-bytes", rotateBytes, "directory", await describeLocation(location));
   return (await import("@audit-record/postgres")).postgresStore(location, { chain });
@@ -31,12 +33,17 @@ export async function snapshotStore(location: string, { chain }: StoreFlags = {}
   return snapshotDirectory(location);
 }
 
+/** Expands `~` in a path, and refuses one with an unexpanded variable. A URL is returned unchanged. */
+export function expandLocation(location: string, env: Io["env"]): string {
+  return isDatabase(location) ? location : expandPath(location, env);
+}
+
 /** A location as it may be printed: a URL loses its password. */
 export async function describeLocation(location: string): Promise<string> {
   return isDatabase(location) ? (await import("@audit-record/postgres/internal")).describeUrl(location) : location;
 }
 
-/** Whether a location is a PostgreSQL URL. What only resembles one is refused, lest its password be shown as a path. */
+/** Whether a location is a PostgreSQL URL. A near miss throws, because as a path its password would be printed. */
 export function isDatabase(location: string): boolean {
   if (/^postgres(?:ql)?:\/\//i.test(location)) return true;
   const start =

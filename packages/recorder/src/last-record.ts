@@ -5,12 +5,12 @@ import { FORMATS, parseObject } from "@audit-record/core/internal";
 export interface LastRecord {
   /** Its stored `event_hash`. */
   hash: string;
-  /** That hash is the one which its text gives. */
+  /** Whether the stored hash matches the record's text. */
   intact: boolean;
   occurredAt: string | undefined;
 }
 
-/** Reads a chain's last record, unless the text has no SHA-256 `event_hash` to link to. */
+/** Reads a chain's last record. Returns undefined if the text has no SHA-256 `event_hash` to link to. */
 export function inspectLastRecord(text: string): LastRecord | undefined {
   const parsed = parseObject(text);
   if (!parsed.ok) return undefined;

@@ -5,12 +5,12 @@ import { messageOf, parseObject, quote } from "@audit-record/core/internal";
 
 const DEFAULT_VERIFIER_REF = "https://github.com/notboatanchor/audit-record-contract";
 
-/** What a kind of store says of itself in its manifests. */
+/** The values that one kind of store writes into its manifests. */
 export interface StoreKind {
   /** With a slash and the version, this is the manifest's `store_format`. */
   format: string;
   version: number;
-  /** How it stays append-only. Readers know our stores by its first word, `audit-record`. */
+  /** The manifest's `storage_mechanism`. Readers recognise our stores by its first word, `audit-record`. */
   mechanism: string;
 }
 
@@ -44,7 +44,7 @@ export function checkFormat(manifest: string, kind: StoreKind, place: string): b
   throw new AuditRecordError("unknown-store-format", message);
 }
 
-/** Throws unless the manifest would still be true after we had appended. */
+/** Throws unless the manifest describes the records that this release would append. */
 export function checkAppendable(manifest: string, kind: StoreKind, place: string, verifierRef?: string): void {
   const refuse = (reason: string): never => {
     throw new AuditRecordError("incompatible-store", `Cannot append to ${place}. ${reason}`);

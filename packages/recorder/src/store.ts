@@ -1,5 +1,10 @@
 /** Where a recorder's records go: one append-only chain. A store does no work until it is opened or appended to. */
 export interface Store {
+  /**
+   * Names the chain, so that a journal can tell which store its events belong to. It is the same for every spelling of
+   * the location, holds no password, and is known without a connection.
+   */
+  readonly identity?: string | undefined;
   /** Checks that the store can be written, and creates it if it may. Calling this is optional: `append` does so too. */
   open(): Promise<void>;
   /**
@@ -18,6 +23,10 @@ export interface Store {
 export interface Batch {
   /** The ids that an earlier attempt sealed, and may have written. Confirm those that are there before sealing again. */
   readonly inDoubt: readonly string[];
+  /** The `event_hash` after which the records in doubt were first sealed. A search for them need go back no further. */
+  readonly inDoubtAfter?: string | null | undefined;
+  /** Says that other writers are making progress while this one waits for the lock, so the store is busy and not dead. */
+  reportProgress?(): void;
   /** Says that these records are durable, so that `seal` leaves them out. A resolved `append` confirms all. */
   confirm(eventIds: Iterable<string>): void;
   /**
@@ -40,7 +49,9 @@ export interface SealedRecord {
 
 /** What a store found wrong at the end of its chain. */
 export interface Damage {
-  cause: "torn-tail" | "damaged-record";
+  cause: "torn-tail" | "damaged-record" | "vanished-records";
+  /** How many records are known to be lost, if that is more than one. */
+  lost?: number | undefined;
   /** Says where, for the operator. */
   message: string;
   /** The time of the last record before the damage, if that is known. */

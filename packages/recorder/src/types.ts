@@ -1,5 +1,5 @@
 import type { AuditEvent, AuditRecordError, Extension } from "@audit-record/core";
-import type { Store } from "./store.js";
+import type { Damage, Store } from "./store.js";
 
 /** An event as a recorder takes it. Any other field is ignored, so an event cannot set its own id, time or hashes. */
 export interface RecorderEvent<E extends Extension = Extension> extends AuditEvent<E> {
@@ -69,7 +69,7 @@ export interface Gap {
   /** Timestamps between which they were lost. */
   from: string;
   to: string;
-  cause: "invalid-event" | "overflow" | "store-failure" | "torn-tail" | "damaged-record";
+  cause: "invalid-event" | "overflow" | "store-failure" | Damage["cause"];
   /** `lost=N from=T to=T cause=C`: by default, caller-governance's `purpose_declared`. */
   summary: string;
 }

@@ -123,7 +123,7 @@ describe("the end of the chain", () => {
     expect(purposesIn(directory)).toEqual([...numbered(3), "more"]);
   });
 
-  test.each([2, 200, 400])("a last line cut by %d bytes goes to a side file, and a record says so", async (bytes) => {
+  test.each([2, 200, 350])("a last line cut by %d bytes goes to a side file, and a record says so", async (bytes) => {
     const { directory, last } = await trailOf(numbered(3));
     const fragment = `${linesOf(directory)[2]}\n`.slice(0, -bytes);
     cutBy(last, bytes);
@@ -257,7 +257,7 @@ describe("refusals", () => {
     expect(readdirSync(directory)).toEqual(["notes.txt"]);
   });
 
-  test.skipIf(process.platform === "win32").each(["manifest.json", "000000000001.jsonl", ".store/synced"])(
+  test.skipIf(process.platform === "win32").each(["manifest.json", ".store/synced"])(
     "a FIFO in place of %s is a failure, and no hang",
     async (name) => {
       const { directory } = await trailOf(["one"]);

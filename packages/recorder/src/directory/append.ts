@@ -1,58 +1,82 @@
-import { chmod } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Batch, SealedRecord } from "../store.js";
 import { ifPresent, readRange, syncDirectory, withFile, writeAll } from "./files.js";
 import { findEnd } from "./find-end.js";
-import { fileName, MODES, NEWLINE } from "./layout.js";
-import { type Mark, readMark, sameMark, writeMark } from "./mark.js";
+import { fileName, isFinished, NEWLINE } from "./layout.js";
+import { type Mark, readMark, sameMark, syncMark, writeMark } from "./mark.js";
 import { mendEnd } from "./mend-end.js";
+import { markAsFinished } from "./permissions.js";
+import { findMissingEnd } from "./vanished.js";
+
+/** What one writer keeps from one append to the next. */
+export interface Writer {
+  readonly directory: string;
+  readonly rotateBytes: number;
+  /** The end of the chain when this writer last held the lock. It outlives a mark that is deleted or restored. */
+  lastSeen: Mark | undefined;
+}
 
 /** Records that go into one file with one write. */
-interface Run {
+interface Chunk {
   path: string;
   start: number;
   records: SealedRecord[];
   bytes: Buffer;
 }
 
-// The run that each batch was writing when it failed. Some of it may be in the file.
-const unfinished = new WeakMap<Batch, Run>();
+// The chunk that each batch was writing when it failed. Some of it may be in the file.
+const failedChunks = new WeakMap<Batch, Chunk>();
 
 /** Appends a batch, across as many files as it takes. The caller holds the lock. */
-export async function appendBatch(directory: string, batch: Batch, rotateBytes: number): Promise<void> {
+export async function appendBatch(writer: Writer, batch: Batch): Promise<void> {
+  const { directory, rotateBytes } = writer;
   const mark = await readMark(directory);
   const end = await findEnd(directory, mark);
+  const missing = await findMissingEnd(directory, end, { mark, lastSeen: writer.lastSeen });
   const damage = await mendEnd(directory, end);
   await confirmSurvivors(batch);
 
   const pathOf = ({ file }: Mark): string => join(directory, fileName(file));
-  let at: Mark = { file: end.file, length: end.length, hash: end.hash };
-  if (!sameMark(at, mark)) {
-    // A writer may have died before its sync.
-    if (at.length > 0) await syncFile(pathOf(at));
-    await writeMark(directory, at);
-  }
-  let records = batch.seal(end.hash, damage);
-  for (let finished = end.finished; records.length > 0; finished = true) {
-    let run = finished ? undefined : fillRun(pathOf(at), at.length, records, rotateBytes);
-    if (!run?.records.length) {
-      await chmod(pathOf(at), MODES.finished);
-      at = { ...at, file: at.file + 1, length: 0 };
-      run = fillRun(pathOf(at), 0, records, rotateBytes);
+  let at: Mark = { file: end.file, length: end.length, hash: missing?.hash ?? end.hash };
+  let needsNewFile = end.finished;
+  if (missing?.damage) {
+    // The mark stays as it is until the gap record is written, so a crash in between cannot hide the loss. The chain
+    // goes on in a new file, whose name sorts after that of a rotated copy such as `000000000001.jsonl.1`.
+    needsNewFile ||= end.length > 0 || end.file <= missing.file;
+  } else {
+    if (!sameMark(at, mark)) {
+      // Another writer may have died between its write and its sync.
+      if (at.length > 0) await syncFile(pathOf(at));
+      await writeMark(directory, at);
     }
-    unfinished.set(batch, run);
-    await writeRun(directory, run);
-    at = { file: at.file, length: at.length + run.bytes.length, hash: (run.records.at(-1) as SealedRecord).hash };
-    // The mark moves first, so that whoever hears of a record finds it in a snapshot.
+    writer.lastSeen = at;
+  }
+
+  let records = batch.seal(at.hash, missing?.damage ?? damage);
+  for (; records.length > 0; needsNewFile = true) {
+    let chunk = needsNewFile ? undefined : fillChunk(pathOf(at), at.length, records, rotateBytes);
+    if (!chunk?.records.length) {
+      // A finished file may be archived at once, and then only the mark knows its last hash.
+      await syncMark(directory);
+      await markAsFinished(pathOf(at));
+      at = { ...at, file: Math.max(at.file, missing?.file ?? 0) + 1, length: 0 };
+      chunk = fillChunk(pathOf(at), 0, records, rotateBytes);
+    }
+    failedChunks.set(batch, chunk);
+    await writeChunk(directory, chunk);
+    at = { file: at.file, length: at.length + chunk.bytes.length, hash: (chunk.records.at(-1) as SealedRecord).hash };
+    // The mark moves before the records are confirmed, so that whoever hears of a record finds it in a snapshot.
     await writeMark(directory, at);
-    unfinished.delete(batch);
-    batch.confirm(run.records.map(({ eventId }) => eventId));
-    records = records.slice(run.records.length);
+    writer.lastSeen = at;
+    failedChunks.delete(batch);
+    batch.confirm(chunk.records.map(({ eventId }) => eventId));
+    records = records.slice(chunk.records.length);
   }
 }
 
-// As many records as fit. An empty file takes one, however large.
-function fillRun(path: string, start: number, records: SealedRecord[], rotateBytes: number): Run {
+// Takes as many records as fit in the file. An empty file takes at least one, however large it is.
+function fillChunk(path: string, start: number, records: SealedRecord[], rotateBytes: number): Chunk {
   // No UTF-16 unit takes over three bytes, and memory that is not written to costs nothing.
   const most = records.reduce((sum, { line }) => (sum > 3 * rotateBytes ? sum : sum + 3 * line.length + 1), 0);
   const bytes = Buffer.allocUnsafe(most);
@@ -67,34 +91,37 @@ function fillRun(path: string, start: number, records: SealedRecord[], rotateByt
   return { path, start, records: records.slice(0, count), bytes: bytes.subarray(0, length) };
 }
 
-function writeRun(directory: string, { path, start, bytes }: Run): Promise<void> {
+function writeChunk(directory: string, { path, start, bytes }: Chunk): Promise<void> {
   return withFile(path, "append", async (file) => {
     if (start === 0) await syncDirectory(directory);
     try {
       await writeAll(file, bytes);
       await file.datasync();
     } catch (error) {
-      // Nobody has been told of these bytes. If they cannot be taken back either, the next append mends the end.
-      await file.truncate(start).catch(() => {});
+      // These bytes were never acknowledged, so they are taken back. If that fails too, the next append mends the end.
+      // It takes a second handle, because Windows cannot truncate through one that was opened for appending.
+      await withFile(path, "change", (handle) => handle.truncate(start)).catch(() => {});
       throw error;
     }
   });
 }
 
-// Other writers may have gone on from what a failed run left, so the bytes are looked for where they were put.
+// Other writers may have gone on from what a failed chunk left, so the bytes are looked for where they were put.
 async function confirmSurvivors(batch: Batch): Promise<void> {
-  const run = unfinished.get(batch);
-  if (run === undefined) return;
-  const found = await ifPresent(withFile(run.path, "read", (file) => readRange(file, run.start, run.bytes.length)));
+  const chunk = failedChunks.get(batch);
+  if (chunk === undefined) return;
+  const found = await ifPresent(
+    withFile(chunk.path, "read", (file) => readRange(file, chunk.start, chunk.bytes.length)),
+  );
   const lines = found?.toString().split("\n") ?? [];
-  const survivors = run.records.filter(({ line }, index) => lines[index] === line);
-  if (survivors.length > 0) await syncFile(run.path);
+  const survivors = chunk.records.filter(({ line }, index) => lines[index] === line);
+  if (survivors.length > 0) await syncFile(chunk.path);
   batch.confirm(survivors.map(({ eventId }) => eventId));
-  unfinished.delete(batch);
+  failedChunks.delete(batch);
 }
 
-// Windows syncs only a file that is open for writing, which a finished one cannot be.
 async function syncFile(path: string): Promise<void> {
   if (process.platform !== "win32") return withFile(path, "read", (file) => file.datasync());
-  await withFile(path, "change", (file) => file.datasync()).catch(() => {});
+  // Windows syncs only a file that is open for writing. A finished file cannot be, but was synced before it was finished.
+  if (!isFinished(await stat(path))) await withFile(path, "change", (file) => file.datasync());
 }

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import { checkAppendable, createManifest } from "../manifest.js";
-import { hasCode, readIfPresent, syncDirectory, writeAtomically } from "./files.js";
+import { readIfPresent, syncDirectory, unlessForbidden, writeAtomically } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, MODES, SIDE_DIRECTORY, sidePath } from "./layout.js";
 import { type LockOptions, withLock } from "./lock.js";
 
@@ -16,17 +16,17 @@ export async function ensureStore(
   lock: LockOptions,
 ): Promise<void> {
   const path = join(directory, MANIFEST);
-  const check = async (): Promise<boolean> => {
+  const checkManifest = async (): Promise<boolean> => {
     const manifest = (await readIfPresent(path))?.toString();
     if (manifest !== undefined) checkAppendable(manifest, DIRECTORY, directory, verifierRef);
     return manifest !== undefined;
   };
-  const exists = await check();
+  const exists = await checkManifest();
   if (!exists) await claimDirectory(directory);
-  // A copy may have come without it.
+  // A store may have been copied without its hidden side directory.
   await mkdir(join(directory, SIDE_DIRECTORY), { recursive: true, mode: MODES.directory });
   await withLock(directory, lock, async () => {
-    if (exists || (await check())) return;
+    if (exists || (await checkManifest())) return;
     const manifest = Buffer.from(createManifest(DIRECTORY, verifierRef));
     await writeAtomically(path, sidePath(directory, "manifest.draft"), manifest);
   });
@@ -46,19 +46,12 @@ async function claimDirectory(directory: string): Promise<void> {
     const message = `Cannot make ${directory} a store: it holds ${quote(foreign.name)}, which would be read as part of the trail. Give a new or empty directory.`;
     throw new AuditRecordError("incompatible-store", message);
   }
-  // A directory that serves other ends too keeps its permissions, and so does one that is not ours to change.
+  // A directory that has other uses keeps its permissions, and so does one that belongs to someone else.
   const { mode } = await stat(directory);
   if (entries.length === 0 && (mode & STICKY) === 0) await unlessForbidden(chmod(directory, mode & MODES.directory));
+  // A new directory survives a power cut only once its parent is synced.
   for (let made = directory; made.length >= (firstMade ?? directory).length && made !== dirname(made); ) {
     made = dirname(made);
     await unlessForbidden(syncDirectory(made));
-  }
-}
-
-async function unlessForbidden(operation: Promise<void>): Promise<void> {
-  try {
-    await operation;
-  } catch (error) {
-    if (!hasCode(error, "EPERM", "EACCES")) throw error;
   }
 }

@@ -1,6 +1,6 @@
-import { constants, type FileHandle, open, rename } from "node:fs/promises";
-import { dirname } from "node:path";
-import { MODES } from "./layout.js";
+import { constants, type FileHandle, open, rename, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { MODES, SIDE_DIRECTORY } from "./layout.js";
 
 const { O_APPEND, O_CREAT, O_NONBLOCK, O_RDONLY, O_RDWR, O_TRUNC, O_WRONLY } = constants;
 const FLAGS = {
@@ -17,13 +17,26 @@ export async function withFile<T>(
   access: keyof typeof FLAGS,
   use: (file: FileHandle) => Promise<T>,
 ): Promise<T> {
-  // Opening a FIFO would otherwise block a thread for ever, and the process could not even exit.
-  const file = await open(path, FLAGS[access] | O_NONBLOCK, MODES.open);
+  // Without O_NONBLOCK, opening a FIFO would block a thread for ever, and the process could not even exit.
+  const flags = FLAGS[access] | O_NONBLOCK;
+  const opening = open(path, flags & ~O_CREAT);
+  const existing = await (flags & O_CREAT ? ifPresent(opening) : opening);
+  const mode = existing ? undefined : await modeOfNewFile(path);
+  const file = existing ?? (await open(path, flags, mode));
   try {
+    // The umask may have taken the group's permission away.
+    if (mode !== undefined && mode !== MODES.file) await file.chmod(mode);
     return await use(file);
   } finally {
     await file.close();
   }
+}
+
+// A store is group-readable if its side directory is. The store's own directory may have had any mode beforehand.
+async function modeOfNewFile(path: string): Promise<number> {
+  const parent = dirname(path);
+  const side = await ifPresent(stat(basename(parent) === SIDE_DIRECTORY ? parent : join(parent, SIDE_DIRECTORY)));
+  return MODES.file | ((side?.mode ?? 0) & MODES.groupRead);
 }
 
 /** A small file's bytes, or undefined if there is no such file. */
@@ -51,6 +64,16 @@ export async function ifPresent<T>(operation: Promise<T>): Promise<T | undefined
   }
 }
 
+/** Ignores the failure of an operation on a file that belongs to someone else. */
+export async function unlessForbidden(operation: Promise<unknown>): Promise<void> {
+  try {
+    await operation;
+  } catch (error) {
+    if (!hasCode(error, "EPERM", "EACCES")) throw error;
+  }
+}
+
+/** Whether an error has one of these codes. */
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? "");
 }

@@ -13,10 +13,13 @@ import type { Mark } from "./mark.js";
 export interface End {
   /** The number of the last file, which need not exist yet. */
   file: number;
+  exists: boolean;
   length: number;
   /** The last file is read-only, so the next record begins a new one. */
   finished: boolean;
+  /** The `event_hash` of the last record that is still in the directory, and the number of its file or 0. */
   hash: string | null;
+  fileOfLastRecord: number;
   occurredAt: string | undefined;
   /** What follows the last newline, if anything does: a whole record, or a fragment of one. */
   unended?: Line & { path: string; isWhole: boolean };
@@ -24,23 +27,26 @@ export interface End {
   damagedIn?: string;
 }
 
-/** Finds the record to link to, by reading only the end of the last file that has one. It changes nothing. */
+/** Finds the last record, by reading only the end of the last file that has one. It changes nothing. */
 export async function findEnd(directory: string, mark: Mark | undefined): Promise<End> {
   const { file, stats } = await findLastFile(directory, mark);
-  const finished = stats !== undefined && isFinished(stats);
-  const end: End = { file, length: stats?.size ?? 0, finished, hash: null, occurredAt: undefined };
-  let last = stats && (await findLastRecord(join(directory, fileName(file)), stats.size, end));
-  // If the files before are archived or deleted, only the mark knows where the chain had got to.
-  if (last === undefined && mark && (stats === undefined || (mark.file === file && mark.length === 0))) {
-    const before = join(directory, fileName(file - 1));
-    if ((await ifPresent(stat(before))) === undefined) return { ...end, hash: mark.hash };
-  }
-  for (const earlier of last ? [] : await listFiles(directory)) {
-    if (earlier >= file || last) continue;
+  const end: End = {
+    file,
+    exists: stats !== undefined,
+    length: stats?.size ?? 0,
+    finished: stats !== undefined && isFinished(stats),
+    hash: null,
+    fileOfLastRecord: 0,
+    occurredAt: undefined,
+  };
+  const last = await findLastRecord(join(directory, fileName(file)), end.length, end);
+  if (last) return { ...end, hash: last.hash, fileOfLastRecord: file, occurredAt: last.occurredAt };
+  for (const earlier of (await listFiles(directory)).filter((number) => number < file)) {
     const path = join(directory, fileName(earlier));
-    last = await findLastRecord(path, (await stat(path)).size, end);
+    const record = await findLastRecord(path, (await ifPresent(stat(path)))?.size ?? 0, end);
+    if (record) return { ...end, hash: record.hash, fileOfLastRecord: earlier, occurredAt: record.occurredAt };
   }
-  return { ...end, hash: last?.hash ?? null, occurredAt: last?.occurredAt };
+  return end;
 }
 
 async function findLastFile(directory: string, mark: Mark | undefined): Promise<{ file: number; stats?: Stats }> {
@@ -50,12 +56,12 @@ async function findLastFile(directory: string, mark: Mark | undefined): Promise<
     if (stats && !isFinished(stats) && next === undefined) return { file: mark.file, stats };
   }
   const [file = 0] = await listFiles(directory);
-  // A name is never used twice, though its file be gone.
+  // A number is never used twice, even if its file has been archived.
   if (mark !== undefined && mark.file > file) return { file: mark.length === 0 ? mark.file : mark.file + 1 };
   return file === 0 ? { file: 1 } : { file, stats: await stat(join(directory, fileName(file))) };
 }
 
-// Notes in `end` whatever it has to pass over.
+// Any fragment or damaged line that follows the last record is noted in `end`.
 async function findLastRecord(path: string, size: number, end: End): Promise<LastRecord | undefined> {
   if (size === 0) return undefined;
   return withFile(path, "read", async (file) => {
@@ -76,7 +82,7 @@ async function findLastRecord(path: string, size: number, end: End): Promise<Las
   });
 }
 
-// Newest first.
+// The numbers of the files of records, newest first.
 async function listFiles(directory: string): Promise<number[]> {
   return (await readdir(directory)).flatMap((name) => fileNumber(name) ?? []).sort((a, b) => b - a);
 }

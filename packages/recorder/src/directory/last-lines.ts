@@ -6,6 +6,7 @@ import { NEWLINE } from "./layout.js";
 
 const FIRST_READ = 8192;
 
+/** A line without its newline, and its offset in the file. */
 export interface Line {
   start: number;
   bytes: Buffer;
@@ -13,9 +14,9 @@ export interface Line {
 
 /**
  * A file's lines from the last to the first. The first given is what follows the last newline, so it is empty in a
- * healthy file. Only as much is read as is asked for.
+ * healthy file. The file is read only as far back as the caller iterates.
  *
- * @throws `store-damaged` rather than go back further than two records can reach.
+ * @throws `store-damaged` if the caller goes back further than two records of the largest size.
  */
 export async function* lastLines(file: FileHandle, size: number, path: string): AsyncGenerator<Line> {
   let unread = size;

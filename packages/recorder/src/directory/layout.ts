@@ -5,13 +5,13 @@ export const DIRECTORY: StoreKind = {
   format: "audit-record-directory",
   version: 1,
   mechanism:
-    "audit-record directory store: JSON Lines files, appended to under a kernel lock, open to their owner only and made read-only when finished. The store has no update or delete. The files' owner can still change them, which the hash chain shows unless its end is cut or rewritten.",
+    "audit-record directory store: JSON Lines files, appended to under a kernel lock, writable by their owner only and made read-only when finished. The store has no update or delete. The files' owner can still change them, which the hash chain shows unless its end is cut or rewritten.",
 };
 
 export const MANIFEST = "manifest.json";
 export const SIDE_DIRECTORY = ".store";
 export const NEWLINE = 0x0a;
-export const MODES = { directory: 0o700, open: 0o600, finished: 0o400 } as const;
+export const MODES = { directory: 0o700, file: 0o600, ownerWrite: 0o200, anyWrite: 0o222, groupRead: 0o040 } as const;
 
 const RECORD_FILE = /^\d{12}\.jsonl$/;
 
@@ -20,14 +20,14 @@ export function fileName(number: number): string {
   return `${String(number).padStart(12, "0")}.jsonl`;
 }
 
-/** The number in a name that {@link fileName} gave. */
+/** The number in the name of a file of records, or undefined for any other name. */
 export function fileNumber(name: string): number | undefined {
   return RECORD_FILE.test(name) ? Number.parseInt(name, 10) : undefined;
 }
 
 /** Whether a file of records has been made read-only. */
 export function isFinished({ mode }: { mode: number }): boolean {
-  return (mode & 0o200) === 0;
+  return (mode & MODES.ownerWrite) === 0;
 }
 
 /** The path of a lock or side file. */

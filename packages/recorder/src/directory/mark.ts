@@ -5,8 +5,11 @@ const MARK = /^(\d{12})\.jsonl (\d{16}) ([0-9a-f]{64}|-{64})\n$/;
 const NO_HASH = "-".repeat(64);
 
 /**
- * Where the synced records ended when a writer last looked. It is a hint, never synced itself: it saves a writer from
- * listing the directory, and tells a reader that cannot get the lock how far it is safe to read.
+ * Where the synced records ended when a writer last looked. It saves a writer from listing the directory, shows it
+ * that records have vanished, and tells a reader that cannot get the lock how far it is safe to read.
+ *
+ * The mark is written after the records are synced, and is itself synced only when a file is finished. So after a
+ * power cut it may be behind the records, but it is never ahead of them.
  */
 export interface Mark {
   file: number;
@@ -14,6 +17,7 @@ export interface Mark {
   hash: string | null;
 }
 
+/** Reads the mark. Returns undefined if it is missing or garbled. */
 export async function readMark(directory: string): Promise<Mark | undefined> {
   const text = (await readIfPresent(sidePath(directory, "synced")))?.toString();
   const [, file, length, hash] = MARK.exec(text ?? "") ?? [];
@@ -27,6 +31,12 @@ export async function writeMark(directory: string, { file, length, hash }: Mark)
   await withFile(sidePath(directory, "synced"), "change or create", (handle) => writeAll(handle, bytes, 0));
 }
 
+/** Makes the mark durable. */
+export async function syncMark(directory: string): Promise<void> {
+  await withFile(sidePath(directory, "synced"), "change or create", (handle) => handle.datasync());
+}
+
+/** Whether two marks name the same place and record. */
 export function sameMark(a: Mark | undefined, b: Mark | undefined): boolean {
   return a?.file === b?.file && a?.length === b?.length && a?.hash === b?.hash;
 }

@@ -1,16 +1,17 @@
-import { chmod, stat } from "node:fs/promises";
+import { stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Damage } from "../store.js";
 import { ifPresent, readIfPresent, syncDirectory, withFile, writeAll, writeAtomically } from "./files.js";
 import type { End } from "./find-end.js";
-import { fileName, isFinished, MODES, NEWLINE, sidePath } from "./layout.js";
+import { fileName, NEWLINE, sidePath } from "./layout.js";
+import { whileWritable } from "./permissions.js";
 
 /**
- * Makes the end of the chain fit to append to, and says what damage the next record must own up to.
+ * Repairs the end of the chain so that it can be appended to, and returns the damage that a gap record must report.
  *
- * A fragment goes to a side file named after the record before it. While that record is the last, the gap is still
- * owed, so a crash between the mending and the next append cannot hush it up. A whole line is never moved, however
- * wrong it is: it may be the evidence of an edit.
+ * A fragment of a line moves to a side file named after the record before it. As long as that record is the last one,
+ * the side file shows that no gap record has been written, even if a crash came between the repair and the append.
+ * A whole line is never moved, however wrong it is, because it may be the evidence of an edit.
  */
 export async function mendEnd(directory: string, end: End): Promise<Damage | undefined> {
   const sideFile = sidePath(directory, `torn-after-${end.hash ?? "start"}`);
@@ -34,18 +35,11 @@ export async function mendEnd(directory: string, end: End): Promise<Damage | und
   return { cause: "torn-tail", message: `A write was cut short, and its fragment is kept in ${sideFile}.`, since };
 }
 
-// One fragment a line: the gap's own record may be torn in its turn.
+// The side file holds one fragment on each line, because the gap record itself may be torn by a second crash.
 async function keepFragment(sideFile: string, fragment: Buffer): Promise<void> {
   const kept = await readIfPresent(sideFile);
   // An earlier attempt got this far, but may not have synced the name.
   if (kept?.subarray(-fragment.length).equals(fragment)) return syncDirectory(dirname(sideFile));
   const all = kept ? Buffer.concat([kept, Buffer.of(NEWLINE), fragment]) : fragment;
   await writeAtomically(sideFile, join(dirname(sideFile), "fragment.draft"), all);
-}
-
-async function whileWritable(path: string, change: () => Promise<void>): Promise<void> {
-  if (!isFinished(await stat(path))) return change();
-  await chmod(path, MODES.open);
-  await change();
-  await chmod(path, MODES.finished);
 }

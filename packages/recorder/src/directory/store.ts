@@ -1,11 +1,14 @@
-import { resolve } from "node:path";
+import { realpathSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
 import { messageOf, quote } from "@audit-record/core/internal";
 import { createManifest } from "../manifest.js";
-import type { Store, StoreOptions } from "../store.js";
-import { appendBatch } from "./append.js";
+import type { Batch, Store, StoreOptions } from "../store.js";
+import { appendBatch, type Writer } from "./append.js";
 import { ensureStore } from "./create.js";
-import { DIRECTORY } from "./layout.js";
+import { ifPresent } from "./files.js";
+import { DIRECTORY, MANIFEST } from "./layout.js";
 import { type LockOptions, withLock } from "./lock.js";
 
 const DEFAULT_ROTATE_BYTES = 64 * 1024 * 1024;
@@ -36,19 +39,23 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
     const message = `\`rotateBytes\` must be a whole number above 0, but is ${quote(rotateBytes)}.`;
     throw new AuditRecordError("invalid-option", message);
   }
+  // This throws now, and not at the first append, if `verifierRef` is invalid.
   createManifest(DIRECTORY, verifierRef);
   const directory = resolve(path);
+  const writer: Writer = { directory, rotateBytes, lastSeen: undefined };
+  const running = new Set<Promise<void>>();
   let closer = new AbortController();
   let isOpen = false;
-  const underWay = new Set<Promise<void>>();
 
-  // Nothing is held from one operation to the next, so each sees the directory as it now is.
-  async function run(operation: (lock: LockOptions) => Promise<void>): Promise<void> {
-    const lock = { shared: false, timeoutMs: LOCK_TIMEOUT_MS, signal: closer.signal };
+  // No file is held open from one operation to the next, so each one sees the directory as it now is.
+  async function openAndAppend(batch: Batch | undefined): Promise<void> {
+    const onProgress = (): void => batch?.reportProgress?.();
+    const lock: LockOptions = { shared: false, timeoutMs: LOCK_TIMEOUT_MS, signal: closer.signal, onProgress };
     try {
-      if (!isOpen) await ensureStore(directory, verifierRef, lock);
+      if (!isOpen || !(await ifPresent(stat(join(directory, MANIFEST)))))
+        await ensureStore(directory, verifierRef, lock);
       isOpen = true;
-      await operation(lock);
+      if (batch) await withLock(directory, lock, () => appendBatch(writer, batch));
     } catch (cause) {
       isOpen = false;
       if (cause instanceof AuditRecordError) throw cause;
@@ -56,21 +63,32 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
     }
   }
 
-  function start(operation: (lock: LockOptions) => Promise<void>): Promise<void> {
-    const result: Promise<void> = run(operation).finally(() => underWay.delete(result));
-    underWay.add(result);
+  function track(operation: Promise<void>): Promise<void> {
+    const result: Promise<void> = operation.finally(() => running.delete(result));
+    running.add(result);
     return result;
   }
 
   return {
-    open: () => start(async () => {}),
-    append: (batch) => start((lock) => withLock(directory, lock, () => appendBatch(directory, batch, rotateBytes))),
+    identity: realPathOf(directory),
+    open: () => track(openAndAppend(undefined)),
+    append: (batch) => track(openAndAppend(batch)),
     async close(): Promise<void> {
       closer.abort();
       closer = new AbortController();
-      // The caller may go on to move or delete the directory, and an operation left running would make it again.
-      await Promise.allSettled(underWay);
+      // The caller may go on to move or delete the directory, and an operation left running would create it again.
+      await Promise.allSettled(running);
       isOpen = false;
+      writer.lastSeen = undefined;
     },
   };
+}
+
+// Resolves the symbolic links in as much of a path as exists.
+function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path === dirname(path) ? path : join(realPathOf(dirname(path)), basename(path));
+  }
 }
