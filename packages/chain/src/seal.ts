@@ -89,6 +89,11 @@ export function prepareRecord(fields: Omit<UnsealedRecord, "previous_hash">, rul
   );
   const errors = findings.filter(({ severity }) => severity === "error");
   if (canonical === undefined || errors.length > 0) throw invalidRecord(errors);
+  return splitAtLink(canonical);
+}
+
+/** Cuts the canonical form of a record whose `previous_hash` is null on either side of that value. */
+export function splitAtLink(canonical: string): PreparedRecord {
   // The last match is the core field: only strings follow it, and their quotes are escaped.
   const link = canonical.lastIndexOf(UNLINKED) + UNLINKED.indexOf("null");
   return { before: canonical.slice(1, link), after: canonical.slice(link + "null".length) };

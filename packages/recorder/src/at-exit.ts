@@ -1,12 +1,12 @@
-const farewells = new Set<() => void>();
+const handlers = new Set<() => void>();
 
-/** Has a function called if the process exits, or no longer. All recorders share one listener, and idle ones need none. */
-export function callAtExit(farewell: () => void, wanted: boolean): void {
-  if (wanted && farewells.size === 0) process.on("exit", callAll);
-  if (wanted) farewells.add(farewell);
-  else if (farewells.delete(farewell) && farewells.size === 0) process.off("exit", callAll);
+/** Registers or removes an exit handler. All recorders share one listener, which is removed with the last handler. */
+export function setExitHandler(handler: () => void, registered: boolean): void {
+  if (registered && handlers.size === 0) process.on("exit", runHandlers);
+  if (registered) handlers.add(handler);
+  else if (handlers.delete(handler) && handlers.size === 0) process.off("exit", runHandlers);
 }
 
-function callAll(): void {
-  for (const farewell of farewells) farewell();
+function runHandlers(): void {
+  for (const handler of handlers) handler();
 }

@@ -5,41 +5,50 @@ import type { Batch, Damage, SealedRecord } from "./store.js";
 /** What a batch needs from the queue that it came from. */
 export interface BatchOwner {
   gapFor(damage: Damage, time: string | undefined): Entry;
-  onDurable(entry: Entry): void;
+  /** Hears of entries, the gap record for a damaged end among them, as the store confirms them. */
+  onDurable(entries: readonly Entry[]): void;
+  /** Is called before the store is given any line, and may still withdraw the batch. */
+  beforeSeal?(previousHash: string | null): void;
+  onProgress?(): void;
 }
 
 /** The entries of one append, through however many attempts it takes. */
 export class PendingBatch implements Batch {
   readonly #owner: BatchOwner;
-  #entries: Entry[];
-  #sealed: Entry[] = [];
+  #entries: readonly Entry[];
+  #sealed: readonly Entry[] | undefined;
   #damageGap: { key: string; entry: Entry } | undefined;
   #withdrawn = false;
+  inDoubtAfter: string | null | undefined;
 
-  constructor(entries: Entry[], owner: BatchOwner) {
+  /** `sealedAfter` is given if a process that has since died had sealed these entries on to that hash. */
+  constructor(entries: readonly Entry[], owner: BatchOwner, sealedAfter?: string | null) {
     this.#entries = entries;
     this.#owner = owner;
+    this.inDoubtAfter = sealedAfter;
   }
 
-  /** The entries that are not yet confirmed. */
-  get entries(): readonly Entry[] {
-    return this.#entries;
+  /** Whether nothing is left to write. */
+  get isFinished(): boolean {
+    return this.#withdrawn || this.#entries.length === 0;
   }
 
   get inDoubt(): string[] {
-    return this.#sealed.map(({ eventId }) => eventId);
+    return this.#entriesInDoubt().map(({ eventId }) => eventId);
   }
 
   confirm(eventIds: Iterable<string>): void {
     const confirmed = new Set(eventIds);
-    const isOpen = ({ eventId }: Entry): boolean => !confirmed.has(eventId);
-    for (const entry of this.#sealed) if (!isOpen(entry)) this.#owner.onDurable(entry);
-    this.#sealed = this.#sealed.filter(isOpen);
-    this.#entries = this.#entries.filter(isOpen);
-    if (this.#damageGap && !isOpen(this.#damageGap.entry)) this.#damageGap = undefined;
+    const durable = new Set(this.#entriesInDoubt().filter(({ eventId }) => confirmed.has(eventId)));
+    this.#sealed = this.#sealed?.filter((entry) => !durable.has(entry));
+    this.#entries = this.#entries.filter((entry) => !durable.has(entry));
+    if (this.#damageGap && durable.has(this.#damageGap.entry)) this.#damageGap = undefined;
+    if (durable.size > 0) this.#owner.onDurable([...durable]);
   }
 
   seal(previousHash: string | null, damage?: Damage): SealedRecord[] {
+    if (!this.#withdrawn) this.#owner.beforeSeal?.(previousHash);
+    if (this.inDoubtAfter === undefined) this.inDoubtAfter = previousHash;
     if (this.#withdrawn) this.#sealed = [];
     else if (damage === undefined) this.#sealed = this.#entries;
     else this.#sealed = [this.#gapFor(damage, previousHash), ...this.#entries];
@@ -51,16 +60,26 @@ export class PendingBatch implements Batch {
     });
   }
 
-  /** Confirms all that was last sealed. */
-  complete(): void {
-    for (const entry of this.#sealed) this.#owner.onDurable(entry);
-    if (this.#sealed.length > 0) this.#entries = [];
-    this.#sealed = [];
+  reportProgress(): void {
+    this.#owner.onProgress?.();
   }
 
-  /** A store that wakes after the recorder has closed gets nothing more to write: those events were called lost. */
+  /** Confirms all that was last sealed. */
+  complete(): void {
+    const sealed = this.#sealed ?? [];
+    if (sealed.length === 0) return;
+    this.#entries = [];
+    this.#sealed = [];
+    this.#owner.onDurable(sealed);
+  }
+
+  /** Gives the store nothing more to write, even if an append that is under way gets as far as sealing. */
   withdraw(): void {
     this.#withdrawn = true;
+  }
+
+  #entriesInDoubt(): readonly Entry[] {
+    return this.#sealed ?? (this.inDoubtAfter === undefined ? [] : this.#entries);
   }
 
   // Each attempt meets the same damage, which is reported once.

@@ -1,14 +1,11 @@
 import type { UnsealedRecord } from "@audit-record/chain";
-import { type PreparedRecord, prepareRecord } from "@audit-record/chain/internal";
+import { type PreparedRecord, prepareRecord, quickPreparer } from "@audit-record/chain/internal";
 import { AuditRecordError, type Extension } from "@audit-record/core";
-import { compileRules, type JsonObject } from "@audit-record/core/internal";
+import { compileRules, type JsonObject, MAX_RECORD_BYTES } from "@audit-record/core/internal";
 import type { Stamp } from "./ids.js";
-import { quickPreparer } from "./prepare-quickly.js";
 import { repairEvent } from "./repair-event.js";
 
-/** The longest record that a verifier reads. */
-export const MAX_RECORD_BYTES = 16 * 1024 * 1024;
-// What sealing adds: two hashes and a key.
+// Sealing adds two hashes and a key.
 const LINK_BYTES = 160;
 
 /** A checked record that waits for its place in the chain. It shares nothing with the event that it came from. */
@@ -16,24 +13,21 @@ export interface Entry {
   readonly eventId: string;
   readonly occurredAt: string;
   readonly prepared: PreparedRecord;
-  /** Its length in characters, near enough. */
+  /** The approximate length of the sealed record, in characters. */
   readonly size: number;
-  /** The recorder wrote it about its own losses. */
-  readonly isGap: boolean;
-  /** Undefined until its fate is known. */
-  durable: boolean | undefined;
-  waiters: ((durable: boolean) => void)[] | undefined;
 }
 
 /** Checks an event, repairs its text if need be, and throws if it is invalid even so. */
 export type EntryMaker = (event: JsonObject, stamp: Stamp) => Entry;
 
-export function entryMaker(extensions: readonly Extension[], kind: "event" | "gap"): EntryMaker {
+/** Makes entries of events that carry these extensions. */
+export function entryMaker(extensions: readonly Extension[]): EntryMaker {
   const rules = compileRules(extensions);
   const prepareQuickly = quickPreparer(rules);
   const prepare = (fields: JsonObject): PreparedRecord => prepareRecord(fields as unknown as UnsealedRecord, rules);
 
-  return ({ principal_id, event_type, tool_name, outcome, extensions: data }, { event_id, occurred_at }) => {
+  return ({ principal_id, event_type, tool_name, outcome, extensions: data }, stamp) => {
+    const { event_id, occurred_at } = stamp;
     const fields = { event_id, occurred_at, principal_id, event_type, tool_name, outcome, extensions: data };
     let prepared: PreparedRecord;
     try {
@@ -41,26 +35,17 @@ export function entryMaker(extensions: readonly Extension[], kind: "event" | "ga
     } catch {
       prepared = prepare(repairEvent(fields, extensions));
     }
-    const size = prepared.before.length + prepared.after.length + LINK_BYTES;
-    if (size > MAX_RECORD_BYTES / 3) checkSize(prepared);
-    const isGap = kind === "gap";
-    return {
-      eventId: event_id,
-      occurredAt: occurred_at,
-      prepared,
-      size,
-      isGap,
-      durable: undefined,
-      waiters: undefined,
-    };
+    const entry = toEntry(stamp, prepared);
+    // A character takes at most three bytes, so only a long record needs its bytes counted.
+    if (entry.size > MAX_RECORD_BYTES / 3) checkSize(prepared);
+    return entry;
   };
 }
 
-/** Answers those who wait for an entry. The first answer stands. */
-export function settle(entry: Entry, durable: boolean): void {
-  entry.durable ??= durable;
-  for (const waiter of entry.waiters ?? []) waiter(entry.durable);
-  entry.waiters = undefined;
+/** The entry for a record that has been checked already. */
+export function toEntry({ event_id, occurred_at }: Stamp, prepared: PreparedRecord): Entry {
+  const size = prepared.before.length + prepared.after.length + LINK_BYTES;
+  return { eventId: event_id, occurredAt: occurred_at, prepared, size };
 }
 
 function checkSize({ before, after }: PreparedRecord): void {

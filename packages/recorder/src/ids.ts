@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { createHash, randomUUID } from "node:crypto";
 import { AuditRecordError } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 
@@ -13,7 +13,7 @@ export interface Stamp {
   occurred_at: string;
 }
 
-// Many events share a millisecond, and formatting it costs more than all the rest.
+// Many events share a millisecond, and formatting it is the costliest part of making an id.
 let clock = { milliseconds: Number.NaN, timestamp: "", prefix: "", sequence: 0 };
 
 /** The time now, and a UUIDv7 whose 12 bits after the version count within the millisecond (RFC 9562, 6.2). */
@@ -25,8 +25,14 @@ export function stamp(): Stamp {
     clock = { milliseconds, timestamp, prefix: `${hex.slice(0, 8)}-${hex.slice(8)}-`, sequence: 0 };
   }
   const versionAndSequence = (0x7000 | (clock.sequence++ & 0xfff)).toString(16);
-  // Version 4 ends as version 7 does: the variant, and 62 random bits.
+  // A version 4 UUID ends as version 7 must, with the variant and 62 random bits.
   return { event_id: `${clock.prefix}${versionAndSequence}${randomUUID().slice(18)}`, occurred_at: clock.timestamp };
+}
+
+/** An id in the form of a UUIDv8 (RFC 9562, 5.8) that is always the same for the same name. */
+export function derivedId(name: string): string {
+  const hex = createHash("sha256").update(name).digest("hex");
+  return hex.replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
 }
 
 /** The id for an event that follows another. Past 64 follow-ups in a row it becomes a sibling, so ids stop growing. */

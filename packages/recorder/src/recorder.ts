@@ -1,19 +1,19 @@
 import { AuditRecordError, type Extension } from "@audit-record/core";
 import { isObject, quote } from "@audit-record/core/internal";
-import { callAtExit } from "./at-exit.js";
+import { setExitHandler } from "./at-exit.js";
+import { Backlog, DEFAULT_QUEUE_LIMIT, type Unwritten, zeroCounters } from "./backlog.js";
 import { type Entry, entryMaker } from "./entry.js";
 import { Gaps, refuseForgedGap } from "./gaps.js";
 import { followUpId, type Stamp, stamp } from "./ids.js";
+import { journalSettings } from "./journal/settings.js";
 import { Queue } from "./queue.js";
 import { countEvents, describeThrown, reporter } from "./report.js";
-import type { Counters, Receipt, Recorder, RecorderOptions } from "./types.js";
-
-const DEFAULT_QUEUE_LIMIT = 100_000;
-const DEFAULT_TIMEOUT_MS = 10_000;
+import type { Counters, PacedRecorder, Receipt, RecorderOptions, WaitOptions } from "./types.js";
 
 /**
  * Creates a recorder. Recording never blocks or fails the caller: a fault goes to `onError` at once, and whatever was
- * lost is owned up to in the trail by an `audit_gap` record.
+ * lost is counted in the trail by an `audit_gap` record. With a `journal`, an event outlives the process from the moment
+ * that `record` returns.
  *
  * @throws `invalid-option`.
  * @example
@@ -29,92 +29,108 @@ const DEFAULT_TIMEOUT_MS = 10_000;
  * await recorder.close();
  * ```
  */
-export function createRecorder<E extends Extension>(options: RecorderOptions<E>): Recorder<E> {
+export function createRecorder<E extends Extension>(options: RecorderOptions<E>): PacedRecorder<E> {
   checkOptions(options);
-  const { store, queueLimit: limit = DEFAULT_QUEUE_LIMIT } = options;
-  const counters: Counters = { recorded: 0, pending: 0, lost: 0, invalid: 0, gaps: 0, storeFailures: 0 };
+  const { store, queueLimit = DEFAULT_QUEUE_LIMIT } = options;
+  const journal = options.journal === undefined ? undefined : journalSettings(options.journal, store);
+  const counters = zeroCounters();
   const report = reporter(options.onError);
-  const makeEntry = entryMaker(options.extensions, "event");
+  const makeEntry = entryMaker(options.extensions);
   const gaps = new Gaps(options as RecorderOptions, report);
-  const queue = new Queue({ store, gaps, counters, report, limit, onBusy: (busy) => callAtExit(reportExit, busy) });
+  const backlog = new Backlog({ gaps, counters, report, queueLimit, journal });
+  const onBusy = (busy: boolean): void => setExitHandler(reportExit, busy);
+  const queue = new Queue({ store, backlog, gaps, counters, report, onBusy });
   let closing: Promise<boolean> | undefined;
+  // Dead writers may have left events in the journal.
+  if (journal) queue.wake();
 
   function record(event: unknown): Receipt {
     const own = stamp();
-    let entry: Entry;
-    try {
-      entry = toEntry(event, own);
-    } catch (cause) {
+    const entry = validate(event, own);
+    if (entry instanceof AuditRecordError) {
       counters.invalid++;
-      gaps.count("invalid-event", own.occurred_at);
-      const message = `An invalid event was not recorded. ${describeThrown(cause)}`;
-      return refuse(own, new AuditRecordError("invalid-event", message, { cause, findings: findingsOf(cause) }), true);
+      backlog.countLoss("invalid-event", own.occurred_at);
+      return refuse(own, entry, { report: true });
     }
     if (closing !== undefined) {
-      return refuse(own, new AuditRecordError("recorder-closed", "An event came after close(), and is lost."), true);
+      const error = new AuditRecordError("recorder-closed", "An event came after close(), and is lost.");
+      return refuse(own, error, { report: true });
     }
-    if (queue.offer(entry)) return { eventId: own.event_id, error: undefined, durable: () => queue.wait(entry) };
-    const isFirst = gaps.count(queue.troubled ? "store-failure" : "overflow", own.occurred_at);
-    const message = `The queue is full with ${countEvents(counters.pending)}. New ones are lost until the store takes some.`;
-    return refuse(own, new AuditRecordError("queue-full", message), isFirst);
+    gaps.learnFrom(entry);
+    const place = backlog.add(entry);
+    if (typeof place !== "string") {
+      queue.wake();
+      return { eventId: own.event_id, error: undefined, durable: () => queue.waitFor(place) };
+    }
+    const cause = place === "journal-full" ? place : queue.isTroubled ? "store-failure" : "overflow";
+    const message = `The ${place === "journal-full" ? "journal" : "queue"} is full with ${countEvents(counters.pending)}. New ones are lost until the store takes some.`;
+    return refuse(own, new AuditRecordError(place, message), { report: backlog.countLoss(cause, own.occurred_at) });
   }
 
-  function toEntry(event: unknown, own: Stamp): Entry {
-    if (!isObject(event)) throw new AuditRecordError("invalid-event", `Expected an object, found ${quote(event)}.`);
-    const { follows } = event;
-    if (follows !== undefined && follows !== null) own.event_id = followUpId(follows);
-    const entry = makeEntry(event, own);
-    refuseForgedGap(entry);
-    return entry;
+  // A follow-up's id is put in `own`, so that the receipt has it even if the event is invalid.
+  function validate(event: unknown, own: Stamp): Entry | AuditRecordError {
+    try {
+      if (!isObject(event)) throw new AuditRecordError("invalid-event", `Expected an object, found ${quote(event)}.`);
+      const { follows } = event;
+      if (follows !== undefined && follows !== null) own.event_id = followUpId(follows);
+      const entry = makeEntry(event, own);
+      refuseForgedGap(entry);
+      return entry;
+    } catch (cause) {
+      const message = `An invalid event was not recorded. ${describeThrown(cause)}`;
+      return new AuditRecordError("invalid-event", message, { cause, findings: findingsOf(cause) });
+    }
   }
 
-  function refuse({ event_id }: Stamp, error: AuditRecordError, isNews: boolean): Receipt {
+  function refuse({ event_id }: Stamp, error: AuditRecordError, how: { report: boolean }): Receipt {
     counters.lost++;
     queue.wake();
-    if (isNews) report(error);
+    if (how.report) report(error);
     return { eventId: event_id, error, durable: () => Promise.resolve(false) };
   }
 
-  async function close(timeoutMs: number): Promise<boolean> {
-    const drained = await queue.drain(timeoutMs);
-    const { lost, inDoubt } = queue.stop();
-    if (!drained) {
-      const doubt = inDoubt > 0 ? `, and ${countEvents(inDoubt)} that it had begun to write may be` : "";
-      const message = `The recorder closed before the store had caught up: ${countEvents(lost)} lost${doubt}. The trail does not say so.`;
-      report(new AuditRecordError("events-lost", message));
-    }
-    await closeStore();
+  async function close(limits: WaitOptions | undefined): Promise<boolean> {
+    const drained = await queue.flush(limits);
+    const unwritten = queue.stop();
+    if (!drained) report(describeUnwritten(unwritten, journal?.directory));
+    await queue.closeStore();
     return drained;
   }
 
-  // A write to a disk that hangs cannot be cut short, and a store of someone else's may hang too.
-  async function closeStore(): Promise<void> {
-    let timer: NodeJS.Timeout | undefined;
-    try {
-      await Promise.race([store.close(), new Promise((resolve) => (timer = setTimeout(resolve, 1000)))]);
-    } catch (cause) {
-      report(new AuditRecordError("store-failed", `The store failed to close. ${describeThrown(cause)}`, { cause }));
-    }
-    clearTimeout(timer);
-  }
-
   function reportExit(): void {
-    const unwritten = counters.pending > 0 ? countEvents(counters.pending) : "an audit_gap record";
+    if (journal && backlog.eventsInMemoryOnly === 0) return;
+    const unwritten = counters.pending > 0 ? countEvents(backlog.eventsInMemoryOnly) : "an audit_gap record";
     const message = `The process is exiting with ${unwritten} not known to be written. Await close() before exiting.`;
     report(new AuditRecordError("events-lost", message));
   }
 
   return {
     record,
-    flush: async (limits) => closing ?? queue.drain(limits?.timeoutMs ?? DEFAULT_TIMEOUT_MS),
+    check(event): AuditRecordError | undefined {
+      const entry = validate(event, stamp());
+      return entry instanceof AuditRecordError ? entry : undefined;
+    },
+    ready: (how) => queue.ready(how?.dropNothing ?? false),
+    flush: async (limits) => closing ?? queue.flush(limits),
     close(limits): Promise<boolean> {
-      closing ??= close(limits?.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+      closing ??= close(limits);
       return closing;
     },
     get counters(): Counters {
       return { ...counters };
     },
   };
+}
+
+function describeUnwritten(unwritten: Unwritten, journal: string | undefined): AuditRecordError {
+  const { lost, inDoubt, journaled, isLossNoted } = unwritten;
+  const start = "The recorder closed before the store had caught up";
+  const kept = `The journal ${journal} keeps ${journaled > 0 ? countEvents(journaled) : "what is unwritten"} for the next recorder on this store.`;
+  if (journal !== undefined && lost + inDoubt === 0) return new AuditRecordError("events-waiting", `${start}. ${kept}`);
+  const doubt = inDoubt > 0 ? `, and ${countEvents(inDoubt)} that it had begun to write may be` : "";
+  const gap = isLossNoted ? "The trail will say so once the journal is drained." : "The trail does not say so.";
+  const message = `${start}: ${countEvents(lost)} lost${doubt}. ${gap}${journaled > 0 ? ` ${kept}` : ""}`;
+  return new AuditRecordError("events-lost", message);
 }
 
 function checkOptions(options: Pick<RecorderOptions, "store" | "queueLimit">): void {

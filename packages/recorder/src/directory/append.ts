@@ -1,6 +1,7 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Batch, SealedRecord } from "../store.js";
+import { confirmInDoubt } from "./confirm-in-doubt.js";
 import { ifPresent, readRange, syncDirectory, withFile, writeAll } from "./files.js";
 import { findEnd } from "./find-end.js";
 import { fileName, isFinished, NEWLINE } from "./layout.js";
@@ -53,6 +54,7 @@ export async function appendBatch(writer: Writer, batch: Batch): Promise<void> {
     writer.lastSeen = at;
   }
 
+  await confirmInDoubt(directory, batch);
   let records = batch.seal(at.hash, missing?.damage ?? damage);
   for (; records.length > 0; needsNewFile = true) {
     let chunk = needsNewFile ? undefined : fillChunk(pathOf(at), at.length, records, rotateBytes);

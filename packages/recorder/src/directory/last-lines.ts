@@ -1,6 +1,6 @@
 import type { FileHandle } from "node:fs/promises";
 import { AuditRecordError } from "@audit-record/core";
-import { MAX_RECORD_BYTES } from "../entry.js";
+import { MAX_RECORD_BYTES } from "@audit-record/core/internal";
 import { readRange } from "./files.js";
 import { NEWLINE } from "./layout.js";
 

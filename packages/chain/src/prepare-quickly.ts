@@ -1,4 +1,3 @@
-import type { PreparedRecord } from "@audit-record/chain/internal";
 import {
   compareCodePoints,
   compileFieldRule,
@@ -13,6 +12,7 @@ import {
   RECORD_FIELDS,
   type Rules,
 } from "@audit-record/core/internal";
+import type { PreparedRecord } from "./seal.js";
 
 const coreRule = (name: string): FieldRule => compileFieldRule(RECORD_FIELDS[name] as FieldKeywords);
 const CORE = {
@@ -35,7 +35,7 @@ type FieldRules = NonNullable<ReturnType<ExtensionRules["fields"]["get"]>>;
 /**
  * A shortcut for `prepareRecord`, which sorts and quotes every key of every event. It gives the same text for an
  * event that is valid and normalised as it stands, and undefined for any other: only the general path refuses.
- * The id and the time are the recorder's own, and are trusted.
+ * The id and the time are not checked, so the caller must have made them itself.
  */
 export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRecord | undefined {
   const layouts = Array.from(rules, layoutOf).sort((a, b) => compareCodePoints(a.type, b.type));
@@ -47,7 +47,7 @@ export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRec
     const tool = writeValue(tool_name, CORE.tool);
     if (type === undefined || principal === undefined || tool === undefined) return undefined;
 
-    // Joined and not added up, since a queued entry made of many small strings is costly to collect.
+    // The parts are joined into one flat string. Concatenation would keep each part alive while the record is queued.
     const parts = [`"event_id":"${event_id}","event_type":${type},"extensions":{`];
     const types = Object.keys(extensions);
     let written = 0;

@@ -1,0 +1,47 @@
+import type { FileHandle } from "node:fs/promises";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Batch } from "../store.js";
+import { readRange, withFile } from "./files.js";
+import { fileNumber } from "./layout.js";
+
+const BLOCK_BYTES = 1024 * 1024;
+// Blocks overlap by more than a hash and the longest id, so the start of each line is whole in one of them.
+const OVERLAP_BYTES = 2048;
+const LINE_START = /\n\{"event_hash":"([0-9a-f]{64})","event_id":"([^"]+)"/g;
+
+/**
+ * Confirms the records that an earlier attempt wrote, even one by a process that has died. Other writers may have
+ * appended since, so it reads back from the end of the chain to the record on which that attempt was sealed. The
+ * caller holds the lock, and has mended and synced the end.
+ */
+export async function confirmInDoubt(directory: string, batch: Batch): Promise<void> {
+  const wanted = new Set(batch.inDoubt);
+  if (wanted.size === 0 || batch.inDoubtAfter === undefined) return;
+  const found: string[] = [];
+  const names = (await readdir(directory)).filter((name) => fileNumber(name) !== undefined);
+  for (const name of names.sort().reverse()) {
+    const isDone = await withFile(join(directory, name), "read", async (file) => {
+      for await (const block of blocksFromEnd(file)) {
+        let reachedStart = false;
+        for (const [, hash, eventId = ""] of block.matchAll(LINE_START)) {
+          if (wanted.delete(eventId)) found.push(eventId);
+          reachedStart ||= hash === batch.inDoubtAfter;
+        }
+        if (reachedStart || wanted.size === 0) return true;
+        batch.reportProgress?.();
+      }
+      return false;
+    });
+    if (isDone) break;
+  }
+  batch.confirm(found);
+}
+
+async function* blocksFromEnd(file: FileHandle): AsyncGenerator<string> {
+  for (let end = (await file.stat()).size; end > 0; end -= BLOCK_BYTES) {
+    const start = Math.max(0, end - BLOCK_BYTES);
+    const text = (await readRange(file, start, end - start + OVERLAP_BYTES)).toString("latin1");
+    yield start === 0 ? `\n${text}` : text;
+  }
+}
