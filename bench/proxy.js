@@ -1,4 +1,6 @@
 // The round trip of a tool call through the recording proxy, against that through a process that only pipes bytes.
+//
+//   node bench/proxy.js [CALLS]
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -12,9 +14,10 @@ const CLI = fileURLToPath(new URL("../packages/cli/bin/audit-record.js", import.
 const EVERYTHING = fileURLToPath(
   new URL("../packages/cli/node_modules/@modelcontextprotocol/server-everything/dist/index.js", import.meta.url),
 );
-const BUDGET = 1.5;
+/** The most that the proxy's round trip may be, as a multiple of the bare pipe's. */
+export const PROXY_BUDGET = { median: 1.5, mean: 2 };
 const CALLS_PER_TURN = 500;
-/** Between turns, so that the proxy's last writes do not slow the pipe's turn. */
+/** The pause between turns, so that the proxy's last writes do not slow the pipe's turn. */
 const SETTLE_MS = 400;
 
 const BARE_PIPE = `
@@ -36,11 +39,12 @@ const INSTANT_SERVER = `
  * @property {number} pipeMicroseconds - The median round trip through the bare pipe.
  * @property {number} proxyMicroseconds - The median round trip while recording.
  * @property {number} pipeMeanMicroseconds
- * @property {number} proxyMeanMicroseconds - Recording is done in bursts, which the median hardly feels and this does.
+ * @property {number} proxyMeanMicroseconds - The store is written in batches, which show here and not in the median.
  * @property {number} pipeP99Microseconds
  * @property {number} proxyP99Microseconds
- * @property {number} ratio - Of the medians.
- * @property {boolean} withinBudget
+ * @property {number} medianRatio
+ * @property {number} meanRatio
+ * @property {boolean} withinBudget - Whether both ratios are.
  */
 
 /**
@@ -62,9 +66,11 @@ export async function benchProxy({ calls = 10_000 } = {}) {
  * @returns {Promise<ProxyResult>}
  */
 async function compare(server, serverArgs, calls) {
-  const store = mkdtempSync(join(tmpdir(), "bench-proxy-"));
+  const directory = mkdtempSync(join(tmpdir(), "bench-proxy-"));
+  const store = join(directory, "trail");
+  const flags = ["--store", store, "--journal", join(directory, "journal")];
   const pipe = await connect(["-e", BARE_PIPE, "--", process.execPath, ...serverArgs]);
-  const proxy = await connect([CLI, "proxy", "--store", store, "--", process.execPath, ...serverArgs]);
+  const proxy = await connect([CLI, "proxy", ...flags, "--", process.execPath, ...serverArgs]);
   try {
     const turns = Math.ceil(calls / CALLS_PER_TURN);
     const warmUp = Math.ceil(turns / 10);
@@ -76,7 +82,8 @@ async function compare(server, serverArgs, calls) {
     }
     await Promise.all([pipe.close(), proxy.close()]);
     checkTrail(store, 2 * (warmUp + turns) * CALLS_PER_TURN + 2);
-    const ratio = quantile(proxy.times, 0.5) / quantile(pipe.times, 0.5);
+    const medianRatio = quantile(proxy.times, 0.5) / quantile(pipe.times, 0.5);
+    const meanRatio = mean(proxy.times) / mean(pipe.times);
     return {
       server,
       calls: proxy.times.length,
@@ -86,11 +93,12 @@ async function compare(server, serverArgs, calls) {
       proxyMeanMicroseconds: Math.round(mean(proxy.times)),
       pipeP99Microseconds: Math.round(quantile(pipe.times, 0.99)),
       proxyP99Microseconds: Math.round(quantile(proxy.times, 0.99)),
-      ratio: Number(ratio.toFixed(2)),
-      withinBudget: ratio <= BUDGET,
+      medianRatio: Number(medianRatio.toFixed(2)),
+      meanRatio: Number(meanRatio.toFixed(2)),
+      withinBudget: medianRatio <= PROXY_BUDGET.median && meanRatio <= PROXY_BUDGET.mean,
     };
   } finally {
-    rmSync(store, { recursive: true, force: true });
+    rmSync(directory, { recursive: true, force: true });
   }
 }
 
@@ -165,7 +173,7 @@ function mean(values) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const results = await benchProxy();
+  const results = await benchProxy(process.argv[2] === undefined ? {} : { calls: Number(process.argv[2]) });
   console.table(results);
   if (!results.every((result) => result.withinBudget)) process.exitCode = 1;
 }

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { makeTrail } from "./make-trail.js";
 import { measure, measureInTurns } from "./measure.js";
-import { benchProxy } from "./proxy.js";
+import { benchProxy, PROXY_BUDGET } from "./proxy.js";
 import { measurePostgres, timeRecordToDirectory, writeEvents } from "./record.js";
 import { benchScale, benchStartUp, benchVerify, FLOOR } from "./verify.js";
 
@@ -81,11 +81,20 @@ async function benchRecord(directory) {
 
 /** @returns {Promise<Row[]>} */
 async function proxyRows() {
-  return (await benchProxy()).map((result) => {
-    const median = `median ${Math.round(result.proxyMicroseconds)} against ${Math.round(result.pipeMicroseconds)} µs`;
-    const mean = `mean ${Math.round(result.proxyMeanMicroseconds)} against ${Math.round(result.pipeMeanMicroseconds)}`;
-    return { work: `proxy, ${result.server}: ${median}, ${mean}`, ratio: result.ratio, unit: "times", most: 1.5 };
-  });
+  return (await benchProxy()).flatMap((result) => [
+    {
+      work: `proxy, ${result.server}: median ${result.proxyMicroseconds} against ${result.pipeMicroseconds} µs`,
+      ratio: result.medianRatio,
+      unit: "times",
+      most: PROXY_BUDGET.median,
+    },
+    {
+      work: `proxy, ${result.server}: mean ${result.proxyMeanMicroseconds} against ${result.pipeMeanMicroseconds} µs`,
+      ratio: result.meanRatio,
+      unit: "times",
+      most: PROXY_BUDGET.mean,
+    },
+  ]);
 }
 
 /**

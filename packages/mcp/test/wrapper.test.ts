@@ -1,4 +1,6 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { userInfo } from "node:os";
+import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { auditConnections, auditTransport } from "../src/index.js";
 import { buildServer, EXERCISED, exercise, INFO, SDK1, SDK2 } from "./support/peers.js";
@@ -79,15 +81,50 @@ describe.each([SDK1, SDK2])("$name", (sdk) => {
     ["throws", thrower, "describe-failed"],
     ["is async", async () => thrower(), "describe-failed"],
     ["gives a number as principal", () => ({ principal: 7 }), "describe-failed"],
-    ["gives invalid data", () => ({ extensions: { "admission-control": {} } }), "invalid-event"],
+    ["gives invalid data", () => ({ extensions: { "admission-control": {} } }), "describe-failed"],
   ])("a describe that %s is reported, and costs neither the call nor its record", async (_, bad, code) => {
     const describe = ({ eventType }) => (eventType === "tool_call" ? bad() : undefined);
     const { client, errors, finish } = await connect({ describe, principal: "service" });
     expect((await client.callTool(ECHO.params)).content[0].text).toBe("SECRET");
-    const rows = await finish({ warnings: code === "invalid-event" ? { "recorded-gap": 1 } : {} });
+    const rows = await finish();
     expect(calls(rows)).toEqual(["tool_call echo returned"]);
     expect(rows[1].principal_id).toBe("service");
     expect(errors.map((error) => [error.code, error.message.includes("SECRET")])).toEqual([[code, false]]);
+  });
+
+  test("a describe that says denied gets a clear error, and no event is counted as lost", async () => {
+    const denied = { "admission-control": { server_id: "crm", clearance_decision: "denied" } };
+    const { client, errors, recorder, finish } = await connect({
+      describe: ({ eventType }) => (eventType === "tool_call" ? { extensions: denied } : undefined),
+    });
+    await client.callTool(ECHO.params);
+    const rows = await finish();
+    expect(rows.map((row) => row.event_type)).toEqual(["session_start", "tool_call", "call_result"]);
+    expect(Object.keys(rows[1].extensions)).toEqual(["caller-governance"]);
+    expect(recorder.counters).toMatchObject({ lost: 0, gaps: 0 });
+    expect(errors.map(({ message }) => message)).toEqual([expect.stringMatching(/denied.*refuses no call/)]);
+  });
+
+  test("a gap record has the same fields as the wrapper's other records", async () => {
+    const { client, recorder, finish } = await connect();
+    recorder.record({});
+    await client.callTool(ECHO.params);
+    const rows = await finish({ warnings: { "recorded-gap": 1 } });
+    const fields = ["output_disposition", "purpose_declared", "session_id", "sources_touched"];
+    expect(rows.map((row) => Object.keys(row.extensions["caller-governance"]).sort())).toEqual(Array(4).fill(fields));
+  });
+
+  test("with a journal, a call is on disk before its handler runs", async () => {
+    const { recorder, journal } = newTrail({ journaled: true });
+    const [near, far] = sdk.InMemoryTransport.createLinkedPair();
+    let onDisk = "";
+    auditTransport(far, { recorder, server: "crm" }).onmessage = () => {
+      const files = readdirSync(journal, { recursive: true, withFileTypes: true }).filter((each) => each.isFile());
+      onDisk = files.map((file) => readFileSync(join(file.parentPath, file.name), "utf8")).join();
+    };
+    await near.send(ECHO);
+    expect(onDisk).toContain('"tool_name":"echo"');
+    expect(onDisk).not.toContain("SECRET");
   });
 
   test("a recorder and an onError that throw fail no call", async () => {

@@ -1,11 +1,12 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Act } from "../exit.js";
 import type { ProxyFlags } from "../proxy/run.js";
 import { once, positiveInteger } from "./trail-options.js";
 
 const HELP = `
 Every byte, the end of input, signals and the exit status pass through. Arguments, results and error text are never
-recorded. If the store fails, calls still go through, and standard error says so.
+recorded. Each call is written to the journal before the server gets it. If the store fails, calls still go through,
+and the next proxy on that store, or the drain command, writes what is left in the journal.
 
 Example:
   audit-record proxy --server files -- npx -y @modelcontextprotocol/server-filesystem ./notes`;
@@ -19,6 +20,8 @@ export function addProxyCommand(program: Command, act: Act): void {
     .option("--store <store>", "a directory or postgres:// URL (default: in your state directory)", notBlank)
     .option("--chain <name>", "the chain in a PostgreSQL store (default: default)", notBlank)
     .option("--rotate-bytes <n>", "the size at which a directory store begins a new file", positiveInteger)
+    .option("--journal <dir>", "where events wait for the store (default: in your state directory)", notBlank)
+    .addOption(noJournal())
     .option("--principal <id>", "who the calls are attributed to (default: the system user)", notBlank)
     .option("--purpose <text>", 'why the calls are made (default: "not declared")', notBlank)
     .option("--client-purpose", "prefer the reason in a request's _meta, which may quote private data")
@@ -31,6 +34,13 @@ export function addProxyCommand(program: Command, act: Act): void {
         (await import("../proxy/run.js")).proxy(io, command, flags),
       ),
     );
+}
+
+/** Commander would make this the negation of `--journal`, and let whichever comes last win in silence. */
+function noJournal(): Option {
+  const option = new Option("--no-journal", "keep waiting events in memory, where a kill or an outage can lose them");
+  option.negate = false;
+  return option.conflicts("journal");
 }
 
 // A store's URL may hold a password, and so may a server's own option that came before its program by mistake.

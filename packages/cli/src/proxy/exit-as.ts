@@ -4,12 +4,12 @@ import type { ServerExit } from "@audit-record/mcp/internal";
 import type { Invocation } from "../io.js";
 import { warn } from "../say.js";
 
-/** Signals that we can die of as the server did. Others would dump our core, or mean something else to Node.js. */
+/** The signals that the proxy can safely end itself with. Others would dump its core, or mean something to Node.js. */
 const FATAL_SIGNALS: readonly string[] = ["SIGHUP", "SIGINT", "SIGTERM", "SIGKILL", "SIGUSR2", "SIGALRM"];
 const POLL_MS = 10;
 const POLLS = 200;
 
-/** Ends this process as the server ended, whatever the store or a process that the server left behind is doing. */
+/** Ends this process with the server's status or signal, even if the store or a leftover process is still busy. */
 export async function exitAs(io: Invocation, { code, signal }: ServerExit): Promise<never> {
   if (signal && FATAL_SIGNALS.includes(signal)) process.kill(process.pid, signal);
   const status = signal ? 128 + constants.signals[signal] : code;
@@ -21,6 +21,7 @@ export async function exitAs(io: Invocation, { code, signal }: ServerExit): Prom
   process.exit(status);
 }
 
+/** Whether a file operation is still under way after two seconds. */
 async function fileOperationHangs(): Promise<boolean> {
   for (let poll = 0; poll < POLLS; poll++) {
     if (!process.getActiveResourcesInfo().some((type) => /^(?:FSReq|CloseReq)/.test(type))) return false;

@@ -18,12 +18,13 @@ async function flood(proxy, count) {
 }
 
 test.each([
-  ["answered", ANSWERS],
-  ["never answered", SILENT],
-])("a flood of 150,000 calls that are %s is all recorded, in a small heap", async (_, server) => {
+  ["answered", [], ANSWERS],
+  ["answered", ["--no-journal"], ANSWERS],
+  ["never answered", ["--no-journal"], SILENT],
+])("a flood of 150,000 calls that are %s is all recorded with the flags %j, in a small heap", async (_, flags, server) => {
   const store = newStore();
   const env = { ...process.env, NODE_OPTIONS: "--max-old-space-size=128" };
-  const proxy = startProxy(["--store", store], server, { env });
+  const proxy = startProxy(["--store", store, ...flags], server, { env });
   await until(() => rowsSoFar(store).length > 0);
   await flood(proxy, 150_000);
   expect(await proxy.end()).toBe(0);
@@ -49,7 +50,7 @@ test("a store whose files cannot be read holds up neither a flood nor the exit",
   const store = newStore();
   mkdirSync(store);
   execFileSync("mkfifo", [join(store, "manifest.json")]);
-  const proxy = startProxy(["--store", store], ANSWERS);
+  const proxy = startProxy(["--store", store, "--no-journal"], ANSWERS);
   await flood(proxy, 60_000);
   await proxy.end();
   expect(proxy.stdout.split("\n")).toHaveLength(60_001);

@@ -30,7 +30,7 @@ async function compare(sdk, server, talk, { options, prepare = () => {} } = {}) 
   const direct = await run(server);
   // A client kills a server that is slow to leave, so the store gets its start behind it first.
   const started = () => until(() => rowsSoFar(store).some((row) => row.event_type === "call_result"));
-  const flags = ["--store", store, "--principal", "ann"];
+  const flags = ["--store", store, "--journal", scratchDirectory(), "--principal", "ann"];
   const replies = await run([CLI, "proxy", ...flags, "--", process.execPath, ...server], started);
   expect(replies).toEqual(direct);
   const rows = await verifiedRows(store);

@@ -52,24 +52,38 @@ async function brokenDatabase(onConnection) {
   return `postgres://ann:MARKER@127.0.0.1:${server.address().port}/audit`;
 }
 
-test("a host that kills the proxy while it waits for a silent store has been told what is lost", async () => {
-  const proxy = startProxy(["--store", await brokenDatabase((socket) => socket.resume())], ANSWERS);
-  await proxy.ask(call(1, "a"));
-  void proxy.end();
-  await until(() => proxy.stderr.includes("lost"));
-  expect(proxy.stderr).toContain("If the proxy is killed now, unwritten events are lost: 4.");
+test.each([
+  ["hangs up", (socket) => socket.destroy(), /The store failed/],
+  ["never answers", (socket) => socket.resume(), /has not answered/],
+])("with a store that %s, calls go through, and the proxy says what is unwritten", async (_, onConnection, message) => {
+  const url = await brokenDatabase(onConnection);
+  async function session(flags) {
+    const proxy = startProxy(["--store", url, ...flags], ANSWERS);
+    await proxy.ask(call(1, "a"));
+    await until(() => message.test(proxy.stderr));
+    await proxy.ask(call(2, "b"));
+    expect(await proxy.end()).toBe(0);
+    expect(proxy.stderr).not.toContain("MARKER");
+    return proxy.stderr;
+  }
+  const [journaled, inMemory] = await Promise.all([session([]), session(["--no-journal"])]);
+  expect(journaled).toMatch(/6 events.*journal/);
+  expect(journaled).not.toContain("lost");
+  expect(inMemory).toContain("6 events lost");
 });
 
-test.each([
-  ["hangs up", () => brokenDatabase((socket) => socket.destroy()), /The store failed/],
-  ["never answers", () => brokenDatabase((socket) => socket.resume()), /has not answered/],
-  ["is of no known kind", () => "mysql://ann:MARKER@127.0.0.1/audit", /expected a path, or a URL/],
-])("with a store that %s, calls go through and the loss is reported", async (_, locate, message) => {
-  const proxy = startProxy(["--store", await locate()], ANSWERS);
-  await proxy.ask(call(1, "a"));
-  await until(() => message.test(proxy.stderr));
-  await proxy.ask(call(2, "b"));
-  expect(await proxy.end()).toBe(0);
-  expect(proxy.stderr).toContain("6 events lost");
-  expect(proxy.stderr).not.toContain("MARKER");
+test("a store's password in PGPASSWORD gets a warning, unless the store has one of its own", async () => {
+  const url = (await brokenDatabase((socket) => socket.destroy())).replace(":MARKER", "");
+  async function warns(store, variables) {
+    const proxy = startProxy(["--store", store], ["true"], { env: { ...process.env, ...variables } });
+    await proxy.end();
+    expect(proxy.stderr).not.toContain("MARKER");
+    return /PGPASSWORD.*AUDIT_RECORD_PGPASSWORD/.test(proxy.stderr);
+  }
+  const warned = await Promise.all([
+    warns(url, { PGPASSWORD: "MARKER" }),
+    warns(url, { PGPASSWORD: "MARKER", AUDIT_RECORD_PGPASSWORD: "MARKER" }),
+    warns(newStore(), { PGPASSWORD: "MARKER" }),
+  ]);
+  expect(warned).toEqual([true, false, false]);
 });

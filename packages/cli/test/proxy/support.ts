@@ -1,11 +1,17 @@
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { expect, vi } from "vitest";
+import { beforeEach, expect, vi } from "vitest";
 import { readRows } from "../../../mcp/test/support/trail.js";
 import { runMain, scratchDirectory, startCli } from "../run-cli.js";
 
 export { calls } from "../../../mcp/test/support/trail.js";
+
+// The default journal and store of each test are its own, and never the user's.
+beforeEach(() => {
+  vi.stubEnv("XDG_STATE_HOME", scratchDirectory());
+  return () => vi.unstubAllEnvs();
+});
 
 export const newStore = () => join(scratchDirectory(), "trail");
 export const until = (condition) => vi.waitUntil(condition, { timeout: 100_000, interval: 10 });

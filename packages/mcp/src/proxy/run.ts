@@ -1,4 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
+import type { PacedRecorder } from "@audit-record/recorder";
 import type { SessionEnding } from "../session/events.js";
 import { Relay } from "./relay.js";
 import { programName, type ServerExit, type ServerProcess, startServer } from "./server-process.js";
@@ -12,10 +13,11 @@ const FORWARDED_SIGNALS: readonly NodeJS.Signals[] =
 const GRACE_MS = 500;
 /** How often to check whether a process that the server left running still reads its input. */
 const PROBE_MS = 50;
+/** At the end of the session, how long to wait for a store that makes no progress. */
+const STORE_IDLE_MS = 5000;
 
 export interface ProxyOptions extends ObserverOptions {
-  holdInput(): Promise<void> | undefined;
-  onSessionEnd(): Promise<void>;
+  recorder: PacedRecorder;
   /** The server's environment. It is given none of the `AUDIT_RECORD_*` variables. */
   env: NodeJS.ProcessEnv;
 }
@@ -48,7 +50,7 @@ export async function runProxy(program: string, args: readonly string[], options
   let relays: Relays | undefined;
   try {
     server = await startServer(program, args, options.env);
-    relays = connect(server, observer, options);
+    relays = connect(server, observer, options.recorder);
     exit = await server.exited;
     await waitForSuccessor(exit, relays, observer, stop.signal);
     return exit;
@@ -57,18 +59,19 @@ export async function runProxy(program: string, args: readonly string[], options
     server?.input.destroy();
     await relays?.output.readLeftovers(GRACE_MS);
     observer.close(exit === undefined ? "not started" : describeExit(exit));
-    await options.onSessionEnd();
+    await options.recorder.close({ idleTimeoutMs: STORE_IDLE_MS });
     // A slow client gets every byte, but one that told the proxy to stop may have given up reading.
     await Promise.race([relays?.output.delivered(), stopped.then(() => delay(GRACE_MS))]);
     for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
   }
 }
 
-function connect(server: ServerProcess, observer: StdioObserver, options: ProxyOptions): Relays {
+function connect(server: ServerProcess, observer: StdioObserver, recorder: PacedRecorder): Relays {
   const input = new Relay(process.stdin, server.input, {
     // The whole chunk is recorded first. A server may act on a call at its closing brace, wherever that falls.
     beforeForward: (chunk) => observer.fromClient(chunk),
-    afterForward: () => options.holdInput(),
+    // Input waits while a working store is far behind, so that a client cannot hide a call in an overflow.
+    afterForward: () => recorder.ready(),
   });
   const output = new Relay(server.output, process.stdout, {
     // An answer is forwarded first, so that the client works on it while its result is recorded.

@@ -1,5 +1,5 @@
 import type { AuditRecordError } from "@audit-record/core";
-import type { Recorder, RecorderEvent } from "@audit-record/recorder";
+import type { PacedRecorder, Recorder, RecorderEvent } from "@audit-record/recorder";
 import type { Fields } from "../wire/fields.js";
 import { type Attribution, callEvent, type OpenCall, resultEvent, type SessionEnding, sessionEvent } from "./events.js";
 import {
@@ -14,7 +14,7 @@ import { PendingRequests } from "./pending.js";
 
 export interface SessionOptions {
   /** Many sessions may share one recorder. A session never closes it. */
-  recorder: Recorder & { check?(event: RecorderEvent): AuditRecordError | undefined };
+  recorder: Recorder & Partial<Pick<PacedRecorder, "check">>;
   /** Whether to take a call's purpose from its `_meta`, where it has one. */
   clientPurpose?: boolean | undefined;
   /** Called for each message whose record may be incomplete. The text is fixed, and quotes nothing of the message. */

@@ -10,16 +10,17 @@ import { expect, onTestFinished } from "vitest";
 const extensions = [callerGovernance, admissionControl];
 
 /** A real recorder on a new directory store. `finish` closes it, verifies the trail strictly and returns its rows. */
-export function newTrail() {
+export function newTrail({ journaled = false } = {}) {
   const directory = mkdtempSync(join(tmpdir(), "mcp-trail-"));
   const errors = [];
   const onError = (error) => errors.push(error);
   const store = directoryStore(directory);
-  const recorder = createRecorder({ store, extensions, onError });
+  const journal = `${directory}-journal`;
+  const recorder = createRecorder({ store, extensions, onError, journal: journaled ? { directory: journal } : undefined });
   onTestFinished(async () => {
     await recorder.close();
     await store.close();
-    rmSync(directory, { recursive: true, force: true });
+    for (const each of [directory, journal]) rmSync(each, { recursive: true, force: true });
   });
   async function finish({ warnings = {} } = {}) {
     expect(await recorder.close({ timeoutMs: 100_000 })).toBe(true);
@@ -29,7 +30,7 @@ export function newTrail() {
     expect(counts).toEqual(warnings);
     return readRows(directory);
   }
-  return { directory, recorder, errors, onError, finish };
+  return { directory, journal, recorder, errors, onError, finish };
 }
 
 /** Each record with its caller-governance data flattened into it. */
