@@ -170,7 +170,7 @@ describe.each([SDK1, SDK2])("$name", (sdk) => {
     const { recorder, finish } = newTrail();
     const [near, far] = sdk.InMemoryTransport.createLinkedPair();
     far.onmessage = vi.fn();
-    auditTransport(near, { recorder, server: "crm" });
+    auditTransport(near, { recorder, server: "crm", onError: () => {} });
     await Promise.all([near.send(ECHO), near.send(ECHO), near.send({ ...ECHO, id: 2 }, { resumptionToken: "a" })]);
     expect(far.onmessage).toHaveBeenCalledTimes(3);
     expect(calls(await finish())).toEqual(Array(3).fill("tool_call echo open"));

@@ -34,16 +34,23 @@ export async function proxy(io: Invocation, [program = "", ...args]: string[], f
   });
   if (flags.store === undefined) warn(io, `recording to ${location}`);
   if (isDatabase(location) && io.env.PGPASSWORD && !io.env.AUDIT_RECORD_PGPASSWORD) {
-    warn(io, "the server can read PGPASSWORD and show it to its client; give the store AUDIT_RECORD_PGPASSWORD instead");
+    warn(
+      io,
+      "the server can read PGPASSWORD and show it to its client; give the store AUDIT_RECORD_PGPASSWORD instead",
+    );
   }
   const options = { ...flags, recorder, env: io.env, onNotice: (text: string) => warn(io, text) };
-  const exit = await runProxy(program, args, options).catch((error) => ({ code: reportFailure(io, error), signal: null }));
+  const exit = await runProxy(program, args, options).catch((error) => ({
+    code: reportFailure(io, error),
+    signal: null,
+  }));
   return exitAs(io, exit);
 }
 
 function journalDirectory(io: Invocation, flag: string | undefined): string {
   if (flag === undefined) return defaultJournal(io);
   // A URL given here by mistake would become a directory whose name holds the password.
-  if (flag.includes("://")) throw new AuditRecordError("invalid-option", "--journal takes a local directory, not a URL.");
+  if (flag.includes("://"))
+    throw new AuditRecordError("invalid-option", "--journal takes a local directory, not a URL.");
   return expandPath(flag, io.env);
 }

@@ -21,15 +21,18 @@ test.each([
   ["answered", [], ANSWERS],
   ["answered", ["--no-journal"], ANSWERS],
   ["never answered", ["--no-journal"], SILENT],
-])("a flood of 150,000 calls that are %s is all recorded with the flags %j, in a small heap", async (_, flags, server) => {
-  const store = newStore();
-  const env = { ...process.env, NODE_OPTIONS: "--max-old-space-size=128" };
-  const proxy = startProxy(["--store", store, ...flags], server, { env });
-  await until(() => rowsSoFar(store).length > 0);
-  await flood(proxy, 150_000);
-  expect(await proxy.end()).toBe(0);
-  expect(await verify(store), proxy.stderr).toMatchObject({ ok: true, records: 300_002 });
-});
+])(
+  "a flood of 150,000 calls that are %s is all recorded with the flags %j, in a small heap",
+  async (_, flags, server) => {
+    const store = newStore();
+    const env = { ...process.env, NODE_OPTIONS: "--max-old-space-size=128" };
+    const proxy = startProxy(["--store", store, ...flags], server, { env });
+    await until(() => rowsSoFar(store).length > 0);
+    await flood(proxy, 150_000);
+    expect(await proxy.end()).toBe(0);
+    expect(await verify(store), proxy.stderr).toMatchObject({ ok: true, records: 300_002 });
+  },
+);
 
 test.runIf(process.platform === "linux")("a message of 1 GiB is recorded in a fraction of that", async () => {
   const store = newStore();

@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { runCli, scratchDirectory } from "../run-cli.js";
+import { simulatedWindows } from "../support/windows.js";
 import { ANSWERS, call, calls, newStore, node, startProxy, toLine, until, verifiedRows } from "./support.js";
 
 const ending = async (store) => (await verifiedRows(store)).map((row) => row.output_disposition).at(-1);
@@ -56,22 +57,14 @@ test("a script saved with CRLF names the interpreter and the line ending", () =>
 });
 
 test("on Windows (simulated), a missing command is exit 2 and is recorded as not started", async () => {
-  // Only cross-spawn is told that this is Windows. It then runs `comspec`, which exits 1 as cmd.exe would.
-  const directory = script("#!/bin/sh\nexit 1\n");
-  const preload = join(directory, "windows.cjs");
-  writeFileSync(
-    preload,
-    `const { platform } = process;
-     Object.defineProperty(process, "platform", { get: () => (/cross-spawn/.test(new Error().stack.split("\\n")[2]) ? "win32" : platform) });`,
-  );
   const store = newStore();
-  const env = { ...process.env, NODE_OPTIONS: `--require ${preload}`, comspec: join(directory, "serve") };
+  const env = simulatedWindows("exit 1");
   const proxy = startProxy(["--store", store], ["no-such-server"], { env });
   expect(await proxy.closed).toBe(2);
   expect(proxy.stderr).toContain("cannot start no-such-server: no such program");
   expect(await ending(store)).toBe("not started");
   // The shell really is used: one that succeeds makes the command succeed.
-  const succeeding = { ...env, comspec: "/bin/true" };
+  const succeeding = simulatedWindows("exit 0");
   expect(await startProxy(["--store", store], ["no-such-server"], { env: succeeding }).closed).toBe(0);
 });
 

@@ -16,7 +16,12 @@ export function newTrail({ journaled = false } = {}) {
   const onError = (error) => errors.push(error);
   const store = directoryStore(directory);
   const journal = `${directory}-journal`;
-  const recorder = createRecorder({ store, extensions, onError, journal: journaled ? { directory: journal } : undefined });
+  const recorder = createRecorder({
+    store,
+    extensions,
+    onError,
+    journal: journaled ? { directory: journal } : undefined,
+  });
   onTestFinished(async () => {
     await recorder.close();
     await store.close();
