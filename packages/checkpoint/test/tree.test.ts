@@ -4,7 +4,8 @@ import { MerkleTree } from "../src/tree.js";
 import { flipBit, referencePath, referenceRoot } from "./reference.js";
 
 const LEAVES = Array.from({ length: 105 }, (_, index) => `leaf ${index}`);
-const SIZES = Array.from({ length: 100 }, (_, index) => index + 1);
+// Every shape up to five levels, and the sizes around the next power of two.
+const SIZES = [...Array.from({ length: 33 }, (_, index) => index + 1), 63, 64, 65, 100];
 
 function treeOf(leaves) {
   const tree = new MerkleTree();

@@ -18,7 +18,7 @@ const PROTECTED_FIELDS: readonly string[] = [
 export const CORE_FIELDS: readonly string[] = ["event_hash", ...PROTECTED_FIELDS];
 
 const MAX_DEPTH = 64;
-// Minimal escaping cannot carry a C0 control, and UTF-8 would turn all unpaired surrogates into one character.
+// The canonical form has no escape for a C0 control character, and UTF-8 cannot encode half of a surrogate pair.
 const UNWRITABLE_IN_KEY = /[^ -\u{d7ff}\u{e000}-\u{10ffff}]/u;
 
 /**
@@ -38,19 +38,25 @@ export function canonicalize(text: string): { ok: true; canonical: string } | { 
   return form.ok ? { ok: true, canonical: form.canonical } : form;
 }
 
+/** A record's canonical form, or the reason why it has none. */
 export type CanonicalForm =
-  | { ok: true; canonical: string /** The paths of strings that normalising changed. */; changed: string[][] }
+  | {
+      ok: true;
+      canonical: string;
+      /** The paths of the strings that normalising changed. */
+      changed: string[][];
+    }
   | { ok: false; finding: Finding };
 
-/** The canonical form of a parsed record. Another `normalize` gives the form that a faulty producer would hash. */
+/** The canonical form of a parsed record. To explain a wrong hash, pass a faulty producer's `normalize`. */
 export function canonicalForm(record: JsonObject, normalize = normalizeString): CanonicalForm {
   const incomplete = findMissingFields(record, PROTECTED_FIELDS);
   if (incomplete !== undefined) return { ok: false, finding: incomplete };
-  const walk: Walk = { normalize, path: [], changed: [], problem: "" };
-  const canonical = writeObject(record, PROTECTED_FIELDS, walk);
-  if (canonical !== undefined) return { ok: true, canonical, changed: walk.changed };
-  const message = `${describePath(walk.path)} ${walk.problem}, so the record has no canonical form and cannot be hashed.`;
-  return { ok: false, finding: finding("no-canonical-form", message, walk.path) };
+  const state: WriteState = { normalize, path: [], changed: [], problem: "" };
+  const canonical = writeObject(record, PROTECTED_FIELDS, state);
+  if (canonical !== undefined) return { ok: true, canonical, changed: state.changed };
+  const message = `${describePath(state.path)} ${state.problem}, so the record has no canonical form and cannot be hashed.`;
+  return { ok: false, finding: finding("no-canonical-form", message, state.path) };
 }
 
 /** One finding that names all of `fields` that the record lacks. */
@@ -64,45 +70,45 @@ export function findMissingFields(record: JsonObject, fields: readonly string[])
   return finding("incomplete-record", message, missing.slice(0, 1));
 }
 
-// A write that fails returns undefined, and leaves here where and why.
-interface Walk {
+/** The state of writing one record. A write that fails returns undefined, and `path` and `problem` say where and why. */
+interface WriteState {
   normalize: typeof normalizeString;
   path: string[];
   changed: string[][];
   problem: string;
 }
 
-function writeObject(object: JsonObject, sortedKeys: readonly string[], walk: Walk): string | undefined {
+function writeObject(object: JsonObject, sortedKeys: readonly string[], state: WriteState): string | undefined {
   let text = "";
   for (const key of sortedKeys) {
-    walk.path.push(key);
-    const value = writeValue(object[key], walk);
+    state.path.push(key);
+    const value = writeValue(object[key], state);
     if (value === undefined) return undefined;
-    walk.path.pop();
+    state.path.pop();
     text += `${text === "" ? "" : ","}${PLAIN_TEXT.test(key) ? `"${key}"` : JSON.stringify(key)}:${value}`;
   }
   return `{${text}}`;
 }
 
-function writeValue(value: unknown, walk: Walk): string | undefined {
+function writeValue(value: unknown, state: WriteState): string | undefined {
   if (typeof value === "string") {
     if (value.length <= MAX_STRING_LENGTH && PLAIN_TEXT.test(value)) return `"${value}"`;
-    const normalized = walk.normalize(value);
-    if (typeof normalized !== "string") return refuse(walk, normalized.problem);
-    if (normalized !== value) walk.changed.push([...walk.path]);
-    // With controls and unpaired surrogates gone, this escapes only the quote and the backslash.
+    const normalized = state.normalize(value);
+    if (typeof normalized !== "string") return refuse(state, normalized.problem);
+    if (normalized !== value) state.changed.push([...state.path]);
+    // Normalising refused controls and unpaired surrogates, so this escapes only the quote and the backslash.
     return JSON.stringify(normalized);
   }
   if (value === null || typeof value === "boolean") return String(value);
-  if (!isObject(value)) return refuse(walk, `is ${Array.isArray(value) ? "an array" : `a ${typeof value}`}`);
-  if (walk.path.length > MAX_DEPTH) return refuse(walk, `is nested more than ${MAX_DEPTH} deep`);
+  if (!isObject(value)) return refuse(state, `is ${Array.isArray(value) ? "an array" : `a ${typeof value}`}`);
+  if (state.path.length > MAX_DEPTH) return refuse(state, `is nested more than ${MAX_DEPTH} deep`);
   const keys = Object.keys(value);
   const unwritable = keys.find((key) => UNWRITABLE_IN_KEY.test(key));
-  if (unwritable === undefined) return writeObject(value, keys.sort(compareCodePoints), walk);
-  return refuse(walk, `has the key ${quote(unwritable)}, with a control character or half of a surrogate pair`);
+  if (unwritable === undefined) return writeObject(value, keys.sort(compareCodePoints), state);
+  return refuse(state, `has the key ${quote(unwritable)}, with a control character or half of a surrogate pair`);
 }
 
-function refuse(walk: Walk, problem: string): undefined {
-  walk.problem = problem;
+function refuse(state: WriteState, problem: string): undefined {
+  state.problem = problem;
   return undefined;
 }

@@ -1,13 +1,16 @@
-// From Node.js 24, `JSON.parse` can read an escaped key as one that it met earlier: nodejs/node#63785. A forger could
-// hide a repeated key that way. The wrong key is the start of the right one's spelling, so it holds a backslash.
+// Works around a bug in `JSON.parse` from Node.js 24 (nodejs/node#63785): it can return a key that it met earlier in
+// place of one that is written with escapes. A forger could use that to hide a repeated key.
+//
+// The wrong key always holds a backslash. So if any parsed key does, the text is parsed reparsed with its keys
+// percent-encoded, which needs no escapes, and the keys are then decoded.
 
-/** `JSON.parse`, with every key read rightly. Use it wherever the text can hold an object. */
+/** `JSON.parse` without that bug. Use it wherever the text can hold an object. */
 export function decodeJson<Value = unknown>(text: string): Value {
   const value: Value = JSON.parse(text);
   if (!text.includes("\\") || !objectsIn(value).some((object) => hasKeyWith("\\", object))) return value;
-  const again: Value = JSON.parse(withPercentKeys(text));
-  for (const object of objectsIn(again)) if (hasKeyWith("%", object)) restoreKeys(object);
-  return again;
+  const reparsed: Value = JSON.parse(withPercentKeys(text));
+  for (const object of objectsIn(reparsed)) if (hasKeyWith("%", object)) restoreKeys(object);
+  return reparsed;
 }
 
 /** In valid JSON text, the index after the closing quote of the string that opens at `start`. */
@@ -22,11 +25,11 @@ export function endOfString(text: string, start: number): number {
 /** Every object in a value, however deep. */
 export function objectsIn(value: unknown): object[] {
   const objects: object[] = [];
-  for (const waiting = [value]; waiting.length > 0; ) {
-    const next = waiting.pop();
+  for (const pending = [value]; pending.length > 0; ) {
+    const next = pending.pop();
     if (typeof next !== "object" || next === null) continue;
     if (!Array.isArray(next)) objects.push(next);
-    for (const member of Object.values(next)) if (typeof member === "object") waiting.push(member);
+    for (const member of Object.values(next)) if (typeof member === "object") pending.push(member);
   }
   return objects;
 }
@@ -57,7 +60,7 @@ function restoreKeys(object: object): void {
   const members = Object.entries(object);
   for (const [key] of members) Reflect.deleteProperty(object, key);
   for (const [key, value] of members) {
-    // Assigning to `__proto__` would make no member.
+    // A plain assignment would set the prototype if the key is `__proto__`.
     const member = { value, enumerable: true, writable: true, configurable: true };
     Object.defineProperty(object, decodeURIComponent(key), member);
   }

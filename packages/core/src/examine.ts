@@ -7,15 +7,17 @@ import type { Rules } from "./rules.js";
 import { validateCore } from "./validate-core.js";
 import { validateExtensions } from "./validate-extensions.js";
 
+/** What is wrong with a record. One that has no canonical form gets only the finding that says why. */
 export type Examined =
   | {
-      canonical: string /** The record with its protected strings normalised. */;
+      canonical: string;
+      /** The record with its protected strings normalised. */
       normalized: JsonObject;
       findings: Finding[];
     }
   | { canonical: undefined; findings: [Finding] };
 
-/** Applies every rule about one parsed record, short of computing its hash. */
+/** Applies every rule about one parsed record, except those about its hash and link. */
 export function examineRecord(stored: JsonObject, rules: Rules): Examined {
   const incomplete = findMissingFields(stored, CORE_FIELDS);
   if (incomplete !== undefined) return { canonical: undefined, findings: [incomplete] };

@@ -11,7 +11,7 @@ import type { Outcome } from "./generated/record.js";
 export interface Extension<Type extends string = string, Data = unknown, Input = Data> {
   readonly type: Type;
   readonly entry: ExtensionEntry;
-  /** Carries the types for inference, and is absent at run time. */
+  /** Lets TypeScript infer the types of the data. It is absent at run time. */
   readonly types?: { data: Data; input: Input };
 }
 

@@ -10,7 +10,7 @@ export interface FieldKeywords {
   format?: FormatName;
 }
 
-/** Says what a value must be, if it is not that. The answer reads on from "must be". */
+/** Checks a value. It gives undefined if that is valid, and otherwise words that complete "The field must be …". */
 export type FieldRule = (value: unknown) => string | undefined;
 
 /** Turns one field's schema into a check, with JSON Schema's meaning for each keyword. */
@@ -26,7 +26,7 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
     }
     if (vocabulary && !vocabulary.includes(value)) return `one of ${vocabulary.map(String).join(", ")}`;
     if (typeof value !== "string") return undefined;
-    // Counting code points is slow, and each takes one or two units.
+    // Lengths are in code points, which are slow to count. Each is one or two UTF-16 units, which settles most cases.
     if (value.length < 2 * minLength || value.length > maxLength) {
       const length = [...value].length;
       if (length < minLength) return `at least ${minLength} characters long`;
@@ -36,7 +36,7 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
     try {
       return !pattern || pattern.test(value) ? undefined : `text that matches ${schema.pattern}`;
     } catch {
-      // The engine runs out of stack on millions of characters, which padding can put in a valid string.
+      // A valid string can have millions of outer spaces, and matching those can overflow the stack.
       return `short enough to be matched against ${schema.pattern}`;
     }
   };

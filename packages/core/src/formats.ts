@@ -1,12 +1,14 @@
 import { decodeStringSet, decodeWordSet, encodeStringSet, encodeWordSet } from "./sets.js";
 
+/** What the `format` of a field may be. */
 export type FormatName = "timestamp" | "digest" | "string-set" | "word-set";
 
+/** A rule for the text of a string field. */
 export interface Format {
   test(text: string): boolean;
-  /** Reads on from "must be". */
+  /** Words that complete "The field must be …". */
   expected: string;
-  /** Present where a writer may give the field as an array. */
+  /** Turns an array into the field's value. Only the formats for sets have it. */
   encode?(members: Iterable<string>): string | null;
 }
 

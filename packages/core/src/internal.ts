@@ -13,3 +13,4 @@ export { describePath, printable, quote, unicodeEscape } from "./printable.js";
 export { compileRules, type ExtensionRules, type Rules, readTolerantly } from "./rules.js";
 export { compareCodePoints, MAX_STRING_LENGTH, normalizeString, PLAIN_TEXT } from "./strings.js";
 export { decodeUtf8 } from "./utf8.js";
+export { isValidData } from "./validate-extensions.js";

@@ -1,27 +1,30 @@
 import type { ExtensionEntry } from "./generated/entry.js";
 
 /** How one field of an extension limits the record's outcome (§2.1.1). */
-export interface Binding {
+export interface OutcomeBinding {
   field: string;
-  /** The outcomes that `value` asks for, if `outcome` conflicts with them. */
+  /** If the record's outcome conflicts with the field's value, gives the outcomes that the value would allow. */
   conflict(value: unknown, outcome: unknown, extensionCount: number): readonly string[] | undefined;
 }
 
 const LAX_TO_STRICT: readonly unknown[] = ["allowed", "deferred", "denied"];
 
-export function compileBinding(binding: NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>): Binding {
+/** Turns the `outcomeBinding` of a registry entry into a check. */
+export function compileBinding(
+  binding: NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>,
+): OutcomeBinding {
   const byValue = new Map<string, readonly string[] | undefined>(Object.entries(binding.values));
   return {
     field: binding.field,
     conflict(value: unknown, outcome: unknown, extensionCount: number): readonly string[] | undefined {
       const strictness = LAX_TO_STRICT.indexOf(outcome);
-      // `error` is always legal, and an unknown outcome has a finding of its own.
+      // The outcome `error` is always allowed, and an unknown outcome is reported as an invalid core field.
       if (value === undefined || value === null || strictness === -1) return undefined;
-      const bound = byValue.get(String(value)) ?? binding.otherwise;
-      if (bound === undefined || (bound as readonly unknown[]).includes(outcome)) return undefined;
-      // Another layer on the record may have been stricter than this one.
+      const expected = byValue.get(String(value)) ?? binding.otherwise;
+      if (expected === undefined || (expected as readonly unknown[]).includes(outcome)) return undefined;
+      // With several extensions the strictest decides, so the outcome may be stricter than this one asks for.
       const laxer = LAX_TO_STRICT.slice(0, strictness);
-      return extensionCount > 1 && bound.some((each) => laxer.includes(each)) ? undefined : bound;
+      return extensionCount > 1 && expected.some((each) => laxer.includes(each)) ? undefined : expected;
     },
   };
 }

@@ -3,22 +3,22 @@ import type { Extension } from "./extension.js";
 import { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";
 import { FORMATS, type Format } from "./formats.js";
 import type { ExtensionEntry } from "./generated/entry.js";
-import { type Binding, compileBinding } from "./outcome-binding.js";
+import { compileBinding, type OutcomeBinding } from "./outcome-binding.js";
 import { isObject, type JsonObject } from "./parse.js";
 import { quote } from "./printable.js";
 
-/** What one registry entry demands. Maps, not objects: `constructor` is an ordinary name in a record. */
+/** What one registry entry demands. It uses maps, because a field may have a name such as `constructor`. */
 export interface ExtensionRules {
   fields: ReadonlyMap<string, { keywords: FieldKeywords; check: FieldRule; encode: Format["encode"] }>;
   required: readonly string[];
   eventTypes: ReadonlySet<string>;
-  binding: Binding | undefined;
+  binding: OutcomeBinding | undefined;
 }
 
 /** The rules of each accepted extension, by type id. */
 export type Rules = ReadonlyMap<string, ExtensionRules>;
 
-const compiled = new WeakMap<ExtensionEntry, ExtensionRules>();
+const rulesByEntry = new WeakMap<ExtensionEntry, ExtensionRules>();
 
 /** Prepares extensions for validating records. */
 export function compileRules(extensions: readonly Extension[]): Rules {
@@ -27,16 +27,16 @@ export function compileRules(extensions: readonly Extension[]): Rules {
   }
   const rules = new Map<string, ExtensionRules>();
   for (const { type, entry } of extensions) {
-    const own = rulesOf(entry);
-    if ((rules.get(type) ?? own) !== own) {
+    const typeRules = rulesOf(entry);
+    if ((rules.get(type) ?? typeRules) !== typeRules) {
       throw new AuditRecordError("invalid-option", `Two different extensions have the type id ${quote(type)}.`);
     }
-    rules.set(type, own);
+    rules.set(type, typeRules);
   }
   return rules;
 }
 
-/** The registered fields of an extension's data whose values this entry knows; the rest count as absent (§2.2). */
+/** Keeps the registered fields that have valid values. A consumer must treat all others as absent (§2.2). */
 export function readTolerantly(entry: ExtensionEntry, data: unknown): JsonObject | undefined {
   if (!isObject(data)) return undefined;
   const { fields } = rulesOf(entry);
@@ -45,8 +45,9 @@ export function readTolerantly(entry: ExtensionEntry, data: unknown): JsonObject
   );
 }
 
-function rulesOf(entry: ExtensionEntry): ExtensionRules {
-  let rules = compiled.get(entry);
+/** The rules of one entry. They are compiled on first use, and then kept. */
+export function rulesOf(entry: ExtensionEntry): ExtensionRules {
+  let rules = rulesByEntry.get(entry);
   if (rules === undefined) {
     const { eventTypes, outcomeBinding } = entry["x-registration"];
     const schemas = Object.entries(entry.properties) as [string, FieldKeywords][];
@@ -61,7 +62,7 @@ function rulesOf(entry: ExtensionEntry): ExtensionRules {
       eventTypes: new Set(Object.keys(eventTypes)),
       binding: outcomeBinding && compileBinding(outcomeBinding),
     };
-    compiled.set(entry, rules);
+    rulesByEntry.set(entry, rules);
   }
   return rules;
 }

@@ -84,7 +84,7 @@ function normalizeMember(member: unknown): string {
 }
 
 function isSortedSet(members: unknown[]): members is string[] {
-  // Every member sorts after the empty string, which is thereby refused.
+  // Each member must sort after the one before. Starting from the empty string also refuses an empty member.
   let previous = "";
   for (const member of members) {
     if (typeof member !== "string" || normalizeString(member) !== member) return false;

@@ -1,16 +1,17 @@
 /** The cap on a protected string, in UTF-16 units after normalisation (§2.3). */
 export const MAX_STRING_LENGTH = 8192;
 
-/** Printable ASCII with no quote, backslash or outer space: most text, and it needs no more than quotes around it. */
+/** Matches printable ASCII with no quote, backslash or outer space. Such text needs no normalising or escaping. */
 export const PLAIN_TEXT = /^(?! )[ !#-[\]-~]*$(?<! )/;
 
-// NFC joins at most four characters into one, and is slow on long runs of accents: don't start on a hopeless string.
+// NFC joins at most four characters into one, so a longer string cannot come within the cap. It is not normalised,
+// because NFC is slow on long runs of accents.
 const MAX_LENGTH_BEFORE_NFC = 4 * MAX_STRING_LENGTH;
 const NOT_PRINTABLE_ASCII = /[^ -~]/;
 const FORBIDDEN = /[\p{Cc}\p{Cs}]/u;
 const SPACE = 0x20;
 
-/** The form in which a string is hashed (§2.3), or why it has none. The problem reads on from the field's name. */
+/** The form in which a string is hashed (§2.3), or why it has none, in words that follow the field's name. */
 export function normalizeString(text: string): string | { problem: string } {
   // No character composes with a space or into one, so trimming may come before NFC.
   let normalized = trimSpaces(text);
@@ -34,7 +35,7 @@ export function compareCodePoints(a: string, b: string): number {
   return a.length - b.length;
 }
 
-// Only U+0020, and by hand: `trim()` takes other blanks too, and `/ +$/` is quadratic.
+// The contract trims only U+0020. `trim()` would remove other blanks too, and `/ +$/` takes quadratic time.
 function trimSpaces(text: string): string {
   let start = 0;
   let end = text.length;

@@ -7,7 +7,7 @@ import { quote } from "./printable.js";
 const NAME = "a string that is not empty";
 const HASH = "a whole hash in lowercase hexadecimal";
 
-// The schema decides; these only put its demands into words.
+// The record's JSON Schema decides what is valid. These phrases only word its rules for messages.
 const EXPECTED: Record<string, string> = {
   event_id: NAME,
   occurred_at: FORMATS.timestamp.expected,

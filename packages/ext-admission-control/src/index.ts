@@ -1,7 +1,6 @@
 // Generated from registry/extensions/admission-control.json by "npm run generate". Do not edit.
 import type { Extension as $Extension } from "@audit-record/core";
-import { readTolerantly as $readTolerantly } from "@audit-record/core/internal";
-import { accepts as $accepts } from "./accepts.js";
+import { isValidData as $isValidData, readTolerantly as $readTolerantly } from "@audit-record/core/internal";
 import { entry as $entry } from "./entry.js";
 import type { AdmissionControl, AdmissionControlInput } from "./types.js";
 
@@ -28,7 +27,7 @@ export const admissionControl: $Extension<"admission-control", AdmissionControl,
  * ```
  */
 export function isAdmissionControl(data: unknown): data is AdmissionControl {
-  return $accepts(data);
+  return $isValidData($entry, data);
 }
 
 /**

@@ -1,7 +1,6 @@
 // Generated from registry/extensions/caller-governance.json by "npm run generate". Do not edit.
 import type { Extension as $Extension } from "@audit-record/core";
-import { readTolerantly as $readTolerantly } from "@audit-record/core/internal";
-import { accepts as $accepts } from "./accepts.js";
+import { isValidData as $isValidData, readTolerantly as $readTolerantly } from "@audit-record/core/internal";
 import { entry as $entry } from "./entry.js";
 import type { CallerGovernance, CallerGovernanceInput } from "./types.js";
 
@@ -28,7 +27,7 @@ export const callerGovernance: $Extension<"caller-governance", CallerGovernance,
  * ```
  */
 export function isCallerGovernance(data: unknown): data is CallerGovernance {
-  return $accepts(data);
+  return $isValidData($entry, data);
 }
 
 /**

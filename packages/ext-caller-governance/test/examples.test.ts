@@ -5,8 +5,8 @@ import { callerGovernance as extension, isCallerGovernance as isValid, readCalle
 
 const { examples, properties, required = [] } = extension.entry;
 const fields = Object.entries(properties);
-const ACCEPTED = { validator: true, core: true };
-const REFUSED = { validator: false, core: false };
+const ACCEPTED = { guard: true, record: true };
+const REFUSED = { guard: false, record: false };
 
 function verdicts(data: unknown) {
   const record = {
@@ -21,7 +21,7 @@ function verdicts(data: unknown) {
     event_hash: "0".repeat(64),
   };
   const { findings } = examineRecord(record, compileRules([extension]));
-  return { validator: isValid(data), core: findings.every(({ severity }) => severity !== "error") };
+  return { guard: isValid(data), record: findings.every(({ severity }) => severity !== "error") };
 }
 
 function without(data: object, field: string) {
@@ -51,17 +51,18 @@ describe.each(examples.map((example, index) => [index + 1, example] as const))("
 
     it(`judges ${name} by its entry`, () => {
       expect(verdicts(without(example, name))).toEqual(required.includes(name) ? REFUSED : ACCEPTED);
+      expect(isValid({ ...example, [name]: undefined })).toBe(!required.includes(name));
       expect(verdicts({ ...example, [name]: null })).toEqual(types.includes("null") ? ACCEPTED : REFUSED);
       for (const wrong of [1, [], {}, "line\nbreak", "x".repeat(8193), types.includes("string") ? true : "true"]) {
         expect(verdicts({ ...example, [name]: wrong })).toEqual(REFUSED);
       }
     });
 
-    it(`gets one verdict on ${name} from the validator and from core`, () => {
+    it(`gets one verdict on ${name} from the guard and in a record`, () => {
       const given = Object.hasOwn(example, name) ? example[name] : "x";
       for (const value of ["", " ", "x", "e\u0301", "\u{1f600}", "[]", "b a", ` ${given}`, `${given} `, false]) {
-        const { validator, core } = verdicts({ ...example, [name]: value });
-        expect(validator, JSON.stringify(value)).toBe(core);
+        const { guard, record } = verdicts({ ...example, [name]: value });
+        expect(guard, JSON.stringify(value)).toBe(record);
       }
     });
 

@@ -1,7 +1,6 @@
 // Generated from registry/extensions/runtime-security.json by "npm run generate". Do not edit.
 import type { Extension as $Extension } from "@audit-record/core";
-import { readTolerantly as $readTolerantly } from "@audit-record/core/internal";
-import { accepts as $accepts } from "./accepts.js";
+import { isValidData as $isValidData, readTolerantly as $readTolerantly } from "@audit-record/core/internal";
 import { entry as $entry } from "./entry.js";
 import type { RuntimeSecurity, RuntimeSecurityInput } from "./types.js";
 
@@ -28,7 +27,7 @@ export const runtimeSecurity: $Extension<"runtime-security", RuntimeSecurity, Ru
  * ```
  */
 export function isRuntimeSecurity(data: unknown): data is RuntimeSecurity {
-  return $accepts(data);
+  return $isValidData($entry, data);
 }
 
 /**

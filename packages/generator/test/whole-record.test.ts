@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, it } from "vitest";
@@ -126,13 +126,9 @@ it("knows the calendar", () => {
   expect(wrong).toEqual([]);
 });
 
-it("accepts the contract's own records", ({ skip }) => {
-  const directory = join(ROOT, "../shared/cases/outside/contract");
-  if (!existsSync(directory)) skip("../shared/cases is absent");
-  const trails = readdirSync(directory).filter((name) => name.endsWith(".jsonl"));
-  const lines = trails.flatMap((name) => readFileSync(join(directory, name), "utf8").trim().split("\n"));
-  expect(lines).not.toEqual([]);
-  expect(lines.filter((line) => !accepts(JSON.parse(line)))).toEqual([]);
+it("accepts the records of the example trail", () => {
+  const lines = readFileSync(join(ROOT, "examples/trails/intact.jsonl"), "utf8").trim().split("\n");
+  expect(lines.map((line) => accepts(JSON.parse(line)))).toEqual(Array(6).fill(true));
 });
 
 it("indexes every entry, and accepts its examples", () => {

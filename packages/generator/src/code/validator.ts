@@ -7,12 +7,8 @@ interface ValidatorOptions {
   name: string;
   /** Where the module imports `FORMATS` from, if its schema uses a format. */
   formatsFrom?: string;
-  /** Whether a field may share its name with a member of `Object.prototype`. It costs a call for each field. */
-  ownProperties?: boolean;
   /** Whether to go on after the first error. On by default. */
   allErrors?: boolean;
-  /** Whether a `$ref` may be written out in place, rather than as a function. On by default. */
-  inlineRefs?: boolean;
 }
 
 const VALIDATOR_TYPE = `{
@@ -22,25 +18,16 @@ const VALIDATOR_TYPE = `{
 
 /** The source of a TypeScript module that validates against a schema, and needs no ajv at run time. */
 export function compileValidator(schema: SchemaObject, options: ValidatorOptions): string {
-  const {
-    name,
-    formatsFrom = "@audit-record/core/internal",
-    ownProperties = false,
-    allErrors = true,
-    inlineRefs = true,
-  } = options;
+  const { name, formatsFrom = "@audit-record/core/internal", allErrors = true } = options;
   const ajv = new Ajv2020({
     allErrors,
-    ownProperties,
     allowUnionTypes: true,
     loopEnum: Number.POSITIVE_INFINITY,
-    inlineRefs,
     code: { source: true, esm: true, lines: true },
   });
   ajv.validateSchema(schema, true);
   ajv.removeKeyword("minLength").removeKeyword("maxLength").addKeyword(lengthKeyword());
   ajv.removeKeyword("format").addKeyword(formatKeyword());
-  ajv.addKeyword(longEnumKeyword());
 
   const code = standalone.default(ajv, ajv.compile(schema));
   const [exports, validate] =
@@ -75,16 +62,6 @@ function lengthKeyword(): CodeKeywordDefinition {
       else if (limit <= 1) context.fail(_`${data}.length < ${limit}`);
       else context.fail(_`${data}.length < ${2 * limit} && [...${data}].length < ${limit}`);
     },
-  };
-}
-
-/** ajv writes `enum` as one nested expression, which overflows a parser's stack once the list is long. */
-function longEnumKeyword(): CodeKeywordDefinition {
-  return {
-    keyword: "longEnum",
-    schemaType: "array",
-    error: { message: "must be equal to one of the allowed values" },
-    code: (context) => context.fail(_`!${context.schemaCode}.includes(${context.data})`),
   };
 }
 

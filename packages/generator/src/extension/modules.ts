@@ -7,8 +7,7 @@ import type { Names } from "./names.js";
 export function indexModule({ type, entry }: Extension, { value, data }: Names): string {
   const deprecated = entry["x-registration"].status === "deprecated";
   return `import type { Extension as $Extension } from "@audit-record/core";
-import { readTolerantly as $readTolerantly } from "@audit-record/core/internal";
-import { accepts as $accepts } from "./accepts.js";
+import { isValidData as $isValidData, readTolerantly as $readTolerantly } from "@audit-record/core/internal";
 import { entry as $entry } from "./entry.js";
 import type { ${data}, ${data}Input } from "./types.js";
 
@@ -35,7 +34,7 @@ export const ${value}: $Extension<"${type}", ${data}, ${data}Input> = { type: "$
  * \`\`\`
  */
 export function is${data}(data: unknown): data is ${data} {
-  return $accepts(data);
+  return $isValidData($entry, data);
 }
 
 /**
@@ -60,17 +59,3 @@ export function entryModule({ entry }: Extension): string {
 export const entry = ${literal(entry)} as ExtensionEntry;
 `;
 }
-
-/** Adds the contract's string rules, which JSON Schema cannot state, to the standalone validator. */
-export const ACCEPTS_MODULE = `import { normalizeString } from "@audit-record/core/internal";
-import { validate } from "./validate.js";
-
-/** Data must be valid both as stored and as hashed. A string with no normal form becomes an object, and so fails. */
-export function accepts(data: unknown): boolean {
-  if (!validate(data)) return false;
-  const fields = Object.entries(data as object);
-  return validate(
-    Object.fromEntries(fields.map(([name, value]) => [name, typeof value === "string" ? normalizeString(value) : value])),
-  );
-}
-`;

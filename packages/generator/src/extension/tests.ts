@@ -1,7 +1,7 @@
 import type { Extension } from "@audit-record/core";
 import type { Names } from "./names.js";
 
-/** Tests that take the entry's examples, and damaged copies of them, through both the package's validator and core. */
+/** Tests that take the entry's examples, and damaged copies of them, through both the package's guard and the checks on a whole record. */
 export function testModule({ type }: Extension, { value, data }: Names): string {
   return `import { compileRules, examineRecord } from "@audit-record/core/internal";
 import { describe, expect, it } from "vitest";
@@ -9,8 +9,8 @@ import { ${value} as extension, is${data} as isValid, read${data} as read } from
 
 const { examples, properties, required = [] } = extension.entry;
 const fields = Object.entries(properties);
-const ACCEPTED = { validator: true, core: true };
-const REFUSED = { validator: false, core: false };
+const ACCEPTED = { guard: true, record: true };
+const REFUSED = { guard: false, record: false };
 
 function verdicts(data: unknown) {
   const record = {
@@ -25,7 +25,7 @@ function verdicts(data: unknown) {
     event_hash: "0".repeat(64),
   };
   const { findings } = examineRecord(record, compileRules([extension]));
-  return { validator: isValid(data), core: findings.every(({ severity }) => severity !== "error") };
+  return { guard: isValid(data), record: findings.every(({ severity }) => severity !== "error") };
 }
 
 function without(data: object, field: string) {
@@ -55,17 +55,18 @@ describe.each(examples.map((example, index) => [index + 1, example] as const))("
 
     it(\`judges \${name} by its entry\`, () => {
       expect(verdicts(without(example, name))).toEqual(required.includes(name) ? REFUSED : ACCEPTED);
+      expect(isValid({ ...example, [name]: undefined })).toBe(!required.includes(name));
       expect(verdicts({ ...example, [name]: null })).toEqual(types.includes("null") ? ACCEPTED : REFUSED);
       for (const wrong of [1, [], {}, "line\\nbreak", "x".repeat(8193), types.includes("string") ? true : "true"]) {
         expect(verdicts({ ...example, [name]: wrong })).toEqual(REFUSED);
       }
     });
 
-    it(\`gets one verdict on \${name} from the validator and from core\`, () => {
+    it(\`gets one verdict on \${name} from the guard and in a record\`, () => {
       const given = Object.hasOwn(example, name) ? example[name] : "x";
       for (const value of ["", " ", "x", "e\\u0301", "\\u{1f600}", "[]", "b a", \` \${given}\`, \`\${given} \`, false]) {
-        const { validator, core } = verdicts({ ...example, [name]: value });
-        expect(validator, JSON.stringify(value)).toBe(core);
+        const { guard, record } = verdicts({ ...example, [name]: value });
+        expect(guard, JSON.stringify(value)).toBe(record);
       }
     });
 

@@ -1,10 +1,8 @@
 import type { Extension } from "@audit-record/core";
 import { banner, notice, pageBanner } from "../code/banner.js";
-import { jsonFile, visible } from "../code/literal.js";
+import { jsonFile } from "../code/literal.js";
 import { table, text } from "../code/markdown.js";
-import { compileValidator } from "../code/validator.js";
-import { dataSchema } from "../extension/data-schema.js";
-import { ACCEPTS_MODULE, entryModule, indexModule } from "../extension/modules.js";
+import { entryModule, indexModule } from "../extension/modules.js";
 import { namesOf } from "../extension/names.js";
 import { referencePage } from "../extension/reference.js";
 import { testModule } from "../extension/tests.js";
@@ -60,21 +58,12 @@ async function extensionPackage(extension: Extension, version: string): Promise<
   const { entry } = extension;
   const head = banner(names.source);
   const description = `The ${extension.type} extension of audit records: types, a validator and a reader.`;
-  // Stopping at the first error lets `maxLength` keep a long string from the pattern, as it does in core.
-  const validator = compileValidator(dataSchema(entry), {
-    name: "validate",
-    ownProperties: true,
-    allErrors: false,
-    inlineRefs: false,
-  });
   return inDirectory(names.directory, {
     ...configuration(names.source, { name: names.packageName, version, description }, ["@audit-record/core"]),
     "README.md": pageBanner(names.source) + referencePage(extension),
     "src/index.ts": head + indexModule(extension, names),
     "src/types.ts": head + (await typesModule(entry, names)),
     "src/entry.ts": head + entryModule(extension),
-    "src/accepts.ts": head + ACCEPTS_MODULE,
-    "src/validate.ts": head + visible(validator),
     "test/examples.test.ts": head + testModule(extension, names),
   });
 }
