@@ -1,8 +1,8 @@
 // The command is bundled because loading a hundred small modules takes longer than verifying a small trail, and
 // because an install from a git URL has no registry to take the workspace's packages from.
-import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { cpSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
-import ts from "typescript";
 
 /** Files that a package finds beside its own modules at run time, by their names in the bundle. */
 const WORKERS = { worker: "../trail/dist/worker.js" };
@@ -26,6 +26,7 @@ await build({
 for (const [name, source] of Object.entries(ASSETS)) cpSync(source, `dist/${name}`, { recursive: true });
 
 // The public types are in these two modules, which mention no other package of the workspace.
-for (const name of ["main", "io"]) {
-  writeFileSync(`dist/${name}.d.ts`, ts.transpileDeclaration(readFileSync(`src/${name}.ts`, "utf8"), {}).outputText);
-}
+execSync(
+  "tsc --ignoreConfig --noCheck --noResolve --declaration --emitDeclarationOnly --outDir dist src/main.ts src/io.ts",
+  { stdio: "inherit" },
+);

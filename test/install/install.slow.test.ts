@@ -53,7 +53,7 @@ it("seals, verifies and type-checks with only core, chain and one extension", as
   expect([installed(), installed("@audit-record")]).toEqual([["@audit-record"], three]);
 
   writeFileSync(join(directory, "main.ts"), PROGRAM);
-  const tsc = join(ROOT, "node_modules/typescript/bin/tsc");
+  const tsc = join(ROOT, "node_modules/@typescript/native/bin/tsc");
   await run(["node", tsc, "--strict", "--module", "nodenext", "--target", "es2022", "main.ts"]);
   expect(await run(["node", "main.js"])).toBe("true\nfalse\n");
 });
