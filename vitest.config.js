@@ -10,8 +10,8 @@ const server = { deps: { external: [/\/packages\/[^/]+\/dist\//] } };
 // The time limits only stop a hang: no test asserts on speed.
 export default defineConfig({
   test: {
-    // The default leaves a core idle, which on a small machine is half of them.
-    maxWorkers: Math.min(availableParallelism(), 8),
+    // Many tests wait for a process or a timer, so one worker more than there are cores keeps the cores busy.
+    maxWorkers: Math.min(availableParallelism() + 1, 8),
     projects: [
       { test: { name: "quick", include: ALL, exclude: SLOW, testTimeout: 120_000, hookTimeout: 120_000, server } },
       { test: { name: "slow", include: SLOW, testTimeout: 1_200_000, hookTimeout: 1_200_000, server } },

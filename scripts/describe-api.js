@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import ts from "typescript";
 
@@ -12,7 +13,10 @@ const printer = ts.createPrinter({ removeComments: true });
  */
 export function describeApi(directory) {
   const dist = resolve(directory, "dist");
-  const index = join(dist, "index.d.ts");
+  const index = resolve(
+    directory,
+    JSON.parse(readFileSync(join(directory, "package.json"), "utf8")).exports["."].types,
+  );
   const program = ts.createProgram([index], { module: ts.ModuleKind.NodeNext, types: [], noLib: true });
   const checker = program.getTypeChecker();
   const module = checker.getSymbolAtLocation(/** @type {ts.SourceFile} */ (program.getSourceFile(index)));

@@ -58,8 +58,10 @@ test.each(PACKAGES)("%s imports only what it may", (name) => {
 test.each(["core", "chain", "trail", "conformance"])("%s names no extension in its code", (name) => {
   const types = EXTENSIONS.map((each) => each.slice("ext-".length));
   const naming = sourcesOf(name).filter(({ text }) => {
-    const { outputText } = ts.transpileModule(text, { compilerOptions: { removeComments: true } });
-    return types.some((type) => outputText.includes(`"${type}"`));
+    const namesOne = (code) => types.some((type) => code.includes(`"${type}"`));
+    return (
+      namesOne(text) && namesOne(ts.transpileModule(text, { compilerOptions: { removeComments: true } }).outputText)
+    );
   });
   expect(naming.map(({ file }) => relative(ROOT, file))).toEqual([]);
 });

@@ -1,12 +1,12 @@
-import { appendFileSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeAll, expect, it } from "vitest";
+import { chainOf, jsonLines } from "../../packages/chain/test/support/trail.js";
 import { commitAll, copyRepository, ROOT, scratchForFile, shellIn } from "./outside.js";
 
 const TYPE = "test-tide-gauge";
 const ENTRY = `registry/extensions/${TYPE}.json`;
 const CHANGESET = `.changeset/${TYPE}.md`;
-const CASES = join(ROOT, "../shared/cases");
 const GENERATE = ["npm", "run", "--silent", "generate"];
 const CHECK = [...GENERATE, "--", "--check"];
 const COMMAND = ["npm", "start", "--silent", "--"];
@@ -52,6 +52,11 @@ it("generates nothing from an entry with a problem", async () => {
 });
 
 it("registers an extension from one entry, and withdraws it without a trace", async () => {
+  // Another project's trail, which is sealed with none of our code.
+  const theirs = join(elsewhere, "theirs.jsonl");
+  writeFileSync(theirs, jsonLines(chainOf([{ extensions: { [TYPE]: { decision: "permit", height: "120" } } }])));
+  expect(await run([...COMMAND, "verify", theirs], { status: 1 })).toContain("unregistered-extension");
+
   await run([...COMMAND, "registry", "new", TYPE]);
   editEntry(ENTRY, (entry) => {
     entry.properties.buoys = { type: ["string", "null"], format: "string-set", description: "The buoys */ <b>read." };
@@ -65,7 +70,8 @@ it("registers an extension from one entry, and withdraws it without a trace", as
   await expectOnlyGeneratedChanges(TYPE);
   await run(["npm", "run", "lint"]);
   await run(["npm", "test", "--", "packages/ext-", "packages/generator/test/whole-record", "test/imports"]);
-  await run(["npm", "test", "--", "test/docs", "-t", TYPE]);
+  await run(["npm", "run", "test:slow", "--", "test/samples", "-t", TYPE]);
+  await run([...COMMAND, "verify", theirs]);
 
   const store = join(elsewhere, "store");
   const event = { principal_id: "p", event_type: "tool_call", tool_name: "t", outcome: "allowed" };
@@ -73,7 +79,9 @@ it("registers an extension from one entry, and withdraws it without a trace", as
   await run([...COMMAND, "record", store], { input: `${JSON.stringify({ ...event, extensions })}\n` });
   await run([...COMMAND, "verify", "--strict", store]);
   const adapter = ["node", "examples/adapters/typescript/adapter.js"];
-  const { results } = JSON.parse(await run([...COMMAND, "conformance", "--json", "--strict", "--", ...adapter]));
+  const { results } = JSON.parse(
+    await run([...COMMAND, "conformance", "--json", "--strict", "--only", `*${TYPE}*`, "--", ...adapter]),
+  );
   const statuses = results.filter(({ id }) => id.includes(TYPE)).map(({ status }) => status);
   expect(new Set(statuses)).toEqual(new Set(["passed"]));
   expect(await run(["node", "scripts/registry-diff.js"])).toMatch(new RegExp(`harmless +${TYPE}`));
@@ -82,21 +90,7 @@ it("registers an extension from one entry, and withdraws it without a trace", as
   await run(GENERATE);
   expect(await changedPaths()).toEqual([]);
   expect(existsSync(at(`packages/ext-${TYPE}`))).toBe(false);
-  expect(await run([...COMMAND, "verify", store], { status: 1 })).toContain("not registered");
-});
-
-it("makes another project's trail verify with no flag, once its extension is registered", async ({ skip }) => {
-  const entry = "registry/extensions/authority-evidence.json";
-  if (!existsSync(CASES)) skip("../shared/cases is absent");
-  if (existsSync(at(entry))) skip("authority-evidence is registered already");
-  const verify = [...COMMAND, "verify", join(CASES, "outside/elara/segment.json")];
-  expect(await run(verify, { status: 1 })).toContain("not registered");
-  cpSync(join(CASES, "made/registry/authority-evidence.json"), at(entry));
-  await run(GENERATE);
-  await expectOnlyGeneratedChanges("authority-evidence");
-  await run(verify);
-  rmSync(at(entry));
-  await run(GENERATE);
+  expect(await run([...COMMAND, "verify", store], { status: 1 })).toContain("unregistered-extension");
 });
 
 it("finds a branch's break of the registry, though a later commit follows it", async () => {

@@ -61,7 +61,7 @@ it("seals, verifies and type-checks with only core, chain and one extension", as
 it("runs the command, and imports every library, from all the tarballs", async () => {
   const project = await install("all", tarballs(/\.tgz$/));
   await expectWorkingCommand(project);
-  const libraries = readdirSync(join(project.directory, "node_modules/@audit-record")).filter((name) => name !== "cli");
+  const libraries = readdirSync(join(project.directory, "node_modules/@audit-record"));
   const imports = libraries.map((name) => `import "@audit-record/${name}";`);
   await project.run(["node", "--input-type=module", "--eval", imports.join("")]);
 });

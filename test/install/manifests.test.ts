@@ -24,6 +24,6 @@ it("gives the root the command's files", () => {
 it("makes no one install a package that the command never imports", () => {
   const modules = readdirSync(join(ROOT, "packages/cli/dist")).filter((name) => name.endsWith(".js"));
   const bundle = modules.map((name) => read("packages/cli/dist", name)).join("\n");
-  const isImported = (name) => new RegExp(`(from |import\\(|require\\()"${name}["/]`).test(bundle);
+  const isImported = (name) => new RegExp(`(from |import\\(|require\\(|\\.url\\)\\()"${name}["/]`).test(bundle);
   expect(Object.keys(cli.dependencies).filter((name) => !isImported(name))).toEqual([]);
 });

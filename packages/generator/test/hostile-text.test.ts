@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { loadRegistry } from "@audit-record/registry";
 import MarkdownIt from "markdown-it";
 import ts from "typescript";
 import { expect, it } from "vitest";
+import { compile } from "../../../test/support/compile.js";
 import { extensionPackages, listPackage } from "../src/outputs/packages.js";
 import { referencePages } from "../src/outputs/pages.js";
 import { plan, readSchemas } from "../src/plan.js";
@@ -60,7 +61,12 @@ Object.assign(HOSTILE["x-registration"], {
 it("keeps an entry's text as text in code, which compiles and means what the entry does", async () => {
   const files = await generate([HOSTILE]);
   const sources = Object.keys(files).filter((path) => /^packages\/ext-hostile\/.*\.ts$/.test(path));
-  expect(sources.length).toBeGreaterThan(4);
+  expect(sources.map((path) => basename(path)).sort()).toEqual([
+    "entry.ts",
+    "examples.test.ts",
+    "index.ts",
+    "types.ts",
+  ]);
   for (const path of sources) {
     expect(files[path].match(/[^ -~\n]/g), path).toBeNull();
     const visit = (node) => {
@@ -208,19 +214,10 @@ function compileAndRun(files, program: string) {
     symlinkSync(join(root, "packages", name), join(scope, name), "junction");
   }
 
-  const { rootDir, outDir, ...shared } = JSON.parse(
-    readFileSync(join(ROOT, "tsconfig.base.json"), "utf8"),
-  ).compilerOptions;
-  const { options } = ts.convertCompilerOptionsFromJson({ ...shared, types: [] }, root);
   const modules = [...Object.keys(files).filter((path) => /\/src\/.*\.ts$/.test(path)), "main.ts"];
-  const compiled = ts.createProgram(
-    modules.map((path) => join(root, path)),
-    options,
-  );
-  const errors = ts.getPreEmitDiagnostics(compiled);
-  expect(
-    errors.map(({ file, messageText }) => `${file?.fileName}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`),
-  ).toEqual([]);
-  compiled.emit();
+  const compilerOptions = { types: [], rootDir: ".", outDir: null };
+  const project = { extends: join(ROOT, "tsconfig.base.json"), compilerOptions, files: modules, include: [] };
+  writeFileSync(join(root, "tsconfig.json"), JSON.stringify(project));
+  expect(compile([], root)).toBe("");
   return execFileSync(process.execPath, [join(root, "main.js")], { encoding: "utf8" });
 }
