@@ -643,10 +643,13 @@ importers:
         version: 0.3.25
       typedoc:
         specifier: 'catalog:'
-        version: 0.28.20(typescript@7.1.2)
+        version: 0.28.20(@typescript/typescript6@6.0.2)
       typedoc-plugin-missing-exports:
         specifier: 'catalog:'
-        version: 4.1.4(typedoc@0.28.20(typescript@7.1.2))
+        version: 4.1.4(typedoc@0.28.20(@typescript/typescript6@6.0.2))
+      typescript:
+        specifier: npm:@typescript/typescript6@6.0.2
+        version: '@typescript/typescript6@6.0.2'
 
 packages:
 
@@ -4174,17 +4177,17 @@ snapshots:
       media-typer: 1.1.1
       mime-types: 3.0.2
 
-  typedoc-plugin-missing-exports@4.1.4(typedoc@0.28.20(typescript@7.1.2)):
+  typedoc-plugin-missing-exports@4.1.4(typedoc@0.28.20(@typescript/typescript6@6.0.2)):
     dependencies:
-      typedoc: 0.28.20(typescript@7.1.2)
+      typedoc: 0.28.20(@typescript/typescript6@6.0.2)
 
-  typedoc@0.28.20(typescript@7.1.2):
+  typedoc@0.28.20(@typescript/typescript6@6.0.2):
     dependencies:
       '@gerrit0/mini-shiki': 3.23.0
       lunr: 2.3.9
       markdown-it: 14.3.4
       minimatch: 10.2.6
-      typescript: 7.1.2
+      typescript: '@typescript/typescript6@6.0.2'
       yaml: 2.9.1
 
   typescript@6.0.3: {}
