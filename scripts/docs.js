@@ -18,7 +18,8 @@ const app = await Application.bootstrapWithPlugins(
     entryPointStrategy: "packages",
     entryPoints: libraries.map(({ directory }) => directory.replaceAll("\\", "/")),
     packageOptions: {
-      entryPoints: ["src/index.ts"],
+      // The command line calls its entry main.ts.
+      entryPoints: ["src/{index,main}.ts"],
       disableSources: true,
       excludeExternals: true,
       // The build has just checked the same code.
