@@ -572,9 +572,6 @@ importers:
       '@audit-record/extensions':
         specifier: workspace:*
         version: link:../extensions
-      '@audit-record/trail':
-        specifier: workspace:*
-        version: link:../trail
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
@@ -619,6 +616,9 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      '@audit-record/recorder':
+        specifier: workspace:*
+        version: link:../recorder
     devDependencies:
       '@audit-record/ext-admission-control':
         specifier: workspace:*

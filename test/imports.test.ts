@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   core: [],
   extensions: ["core", ...EXTENSIONS],
   chain: ["core"],
-  trail: ["core", "chain"],
+  trail: ["core", "chain", "recorder"],
   checkpoint: ["core", "chain"],
   report: ["core", "chain"],
   recorder: ["core", "chain", "ext-caller-governance"],

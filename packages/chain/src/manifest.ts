@@ -9,7 +9,7 @@ export const CANONICAL_FORM_VERSION = "audit-record-contract/1";
 
 const CANONICAL_FORM_NAMES = [CANONICAL_FORM_VERSION, "gif-audit/2"];
 const ABSOLUTE_URI = /^[a-z][a-z0-9+.-]*:\S/i;
-// One word that has a directory or an extension: "trust-us" is prose too.
+// A bare path is one word with a directory or a file extension. Any other word, such as "trust-us", is prose.
 const BARE_PATH = /^(?=\S+$).*(?:[/\\]|\.\w)/;
 
 /** What {@link checkManifest} found. */
@@ -55,9 +55,15 @@ export function checkManifest(text: string): ManifestCheck {
   return { ok: true, manifest, algorithm: algorithmNamed(chain_algorithm), findings };
 }
 
-/** Whether a store of this library wrote the manifest. */
-export function isOwnManifest(manifest: Manifest | null | undefined): boolean {
-  return manifest?.storage_mechanism.startsWith("audit-record ") ?? false;
+/** Whether a store of this library wrote the manifest. One that has since been damaged still counts, if it shows that. */
+export function isOwnManifest(text: string | undefined): boolean {
+  const parsed = parseObject(text ?? "{}");
+  if (!parsed.ok) return false;
+  const { storage_mechanism: mechanism, store_format: format } = parsed.value;
+  return (
+    (typeof mechanism === "string" && mechanism.startsWith("audit-record ")) ||
+    (typeof format === "string" && /^audit-record-(?:directory|postgres)\//.test(format))
+  );
 }
 
 function describeMissingFields(): Finding {

@@ -1,6 +1,7 @@
-import { printable } from "@audit-record/core/internal";
+import { messageOf, printable } from "@audit-record/core/internal";
 import { hidePasswords } from "./hide-passwords.js";
 import type { Invocation } from "./io.js";
+import { nameFlags } from "./remedies.js";
 
 /** The exit statuses of every command. */
 export const EXIT = { pass: 0, fail: 1, cannotCheck: 2 } as const;
@@ -12,7 +13,7 @@ export type Act = <Args extends unknown[]>(
 
 /** Says why a command could not do its work, without a stack trace, and gives the exit status for that. */
 export function reportFailure(io: Invocation, error: unknown): number {
-  const message = hidePasswords(error instanceof Error ? error.message : String(error), io.argv);
+  const message = hidePasswords(nameFlags(messageOf(error)), io.argv);
   io.stderr.write(`audit-record: ${message.split("\n").map(printable).join("\n")}\n`);
   return EXIT.cannotCheck;
 }

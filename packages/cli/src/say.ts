@@ -28,3 +28,9 @@ export function sayFindings(io: Invocation, { findings, counts }: Pick<Report, "
   const more = firsts.reduce((total, { code }) => total + (counts[code] ?? 1), 0) - firsts.length - others.length;
   if (more > 0) say(io, `… and ${count(more, "more finding")}: \`audit-record verify\` lists them.`);
 }
+
+/** Warns of each file or record that the reading left out, for a command that does not print the report. */
+export function sayWhatWasLeftOut(io: Invocation, { findings, counts }: Report): void {
+  const leftOut = findings.filter(({ code }) => code === "unread-file" || code === "held-back");
+  sayFindings(io, { findings: leftOut, counts });
+}

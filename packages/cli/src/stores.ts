@@ -1,6 +1,6 @@
 import { AuditRecordError } from "@audit-record/core";
 import { directoryStore, type Store } from "@audit-record/recorder";
-import { expandPath, type Snapshot, snapshotDirectory } from "@audit-record/recorder/internal";
+import { expandPath } from "@audit-record/recorder/internal";
 import type { Io } from "./io.js";
 
 export interface StoreFlags {
@@ -23,14 +23,6 @@ export async function openStore(
   }
   refuseFlag("--rotate-bytes", rotateBytes, "directory", await describeLocation(location));
   return (await import("@audit-record/postgres")).postgresStore(location, { chain });
-}
-
-/** A store's durable records as of one moment, or undefined if the location is not a store of ours. */
-export async function snapshotStore(location: string, { chain }: StoreFlags = {}): Promise<Snapshot | undefined> {
-  if (isDatabase(location))
-    return (await import("@audit-record/postgres/internal")).snapshotPostgres(location, { chain });
-  refuseFlag("--chain", chain, "PostgreSQL", location);
-  return snapshotDirectory(location);
 }
 
 /** Expands `~` in a path, and refuses one with an unexpanded variable. A URL is returned unchanged. */

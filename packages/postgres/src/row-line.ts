@@ -1,3 +1,5 @@
+import { parseObject } from "@audit-record/core/internal";
+
 /** A row of the records table. Someone who can get past the triggers can drop NOT NULL too. */
 export interface Row {
   position: string;
@@ -8,35 +10,33 @@ const ONE_BRACED_LINE = /^\{[^\n]*\}$/;
 const MAY_HOLD_TWO = /\}\s*\{/;
 
 /**
- * A row as JSON Lines. No hash covers a row's position or bounds, so an edit of those would pass once the rows are
- * joined. A line that is no record makes it fail.
+ * A row as JSON Lines. No hash covers a row's position, or where one row ends and the next begins, so an edit of those
+ * would pass once the rows are joined. Such an edit becomes a line that is no record, which fails the trail.
  */
 export function rowToLines(row: Row, before: Row | undefined): string {
-  if (!isOneObject(row.record)) return edited(`position ${row.position} is not one record`);
-  return `${describeRenumbering(row, before)}${row.record}\n`;
+  if (!isOneObject(row.record)) return editedLine(`position ${row.position} is not one record`);
+  const expected = Number(before?.position ?? 0) + 1;
+  if (Number(row.position) === expected || followsMissingRows(row, before)) return `${row.record}\n`;
+  return `${editedLine(`position ${row.position}, expected ${expected}`)}${row.record}\n`;
 }
 
-// A reader skips a blank row, and takes two records from one row, or one record from two.
+/** A reader of JSON Lines would skip a blank row, and take two records from one row, or one record from two. */
 function isOneObject(text: string | null): boolean {
   if (text === null || !ONE_BRACED_LINE.test(text)) return false;
-  if (!MAY_HOLD_TWO.test(text)) return true;
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
+  return !MAY_HOLD_TWO.test(text) || parseObject(text).ok;
 }
 
-// Where rows are missing the links show it, and one fault should give one finding.
-function describeRenumbering({ position, record }: Row, before: Row | undefined): string {
-  const expected = Number(before?.position ?? 0) + 1;
-  if (Number(position) === expected) return "";
-  const link = before === undefined ? "null" : `"${before.record?.split('"', 4)[3]}"`;
-  if (!record?.includes(`,"previous_hash":${link},"principal_id":`)) return "";
-  return edited(`position ${position}, expected ${expected}`);
+/** Where rows were deleted the links show it, so the jump in positions needs no finding of its own. */
+function followsMissingRows(row: Row, before: Row | undefined): boolean {
+  const link = fieldOf(row, "previous_hash");
+  return typeof link === "string" && link !== fieldOf(before, "event_hash");
 }
 
-function edited(how: string): string {
+function fieldOf(row: Row | undefined, name: string): unknown {
+  const parsed = parseObject(row?.record ?? "{}");
+  return parsed.ok ? parsed.value[name] : undefined;
+}
+
+function editedLine(how: string): string {
   return `${JSON.stringify(`Table edited: ${how}`)}\n`;
 }

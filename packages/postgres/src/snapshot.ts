@@ -1,21 +1,35 @@
-import { AuditRecordError } from "@audit-record/core";
-import { quote } from "@audit-record/core/internal";
-import type { Snapshot } from "@audit-record/recorder/internal";
+import { AuditRecordError, type Finding } from "@audit-record/core";
+import { finding, quote } from "@audit-record/core/internal";
+import type { Snapshot } from "@audit-record/recorder";
 import { chainNamed, readManifest } from "./chain.js";
 import { Connection } from "./connection.js";
 import { type Row, rowToLines } from "./row-line.js";
 import type { PostgresStoreOptions } from "./store.js";
 import { checkUrl } from "./url.js";
 
-// A policy that would hide rows becomes an error, and a slow reader of the output is not cut off.
+// A policy that would hide rows becomes an error, and a slow reader of the output is not cut off. Only PostgreSQL 17
+// and later have `transaction_timeout`, which is why it is looked up before it is set.
 const BEGIN = `
   BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
   SET LOCAL row_security = off;
-  SET LOCAL idle_in_transaction_session_timeout = 0`;
+  SET LOCAL idle_in_transaction_session_timeout = 0;
+  SELECT set_config(name, '0', true) FROM pg_catalog.pg_settings WHERE name = 'transaction_timeout'`;
 const MOST_ROWS = 2000;
 const PAGE_SIZE = 4 * 1024 * 1024;
+const NAMES_IN_MESSAGE = 20;
+const DEFAULT_CHAIN = chainNamed();
 
-/** A chain as of one moment, as JSON Lines that can be read any number of times until the snapshot is closed. */
+/**
+ * Takes a snapshot of one chain, as a source for `verifyTrail`. It holds a transaction open until it is closed.
+ *
+ * @throws `unknown-chain` if the chain does not exist, or if none is named and only other chains have records; also
+ * `invalid-option`, `store-unavailable`, `store-not-found`, `store-damaged` or `unknown-store-format`.
+ * @example
+ * ```ts
+ * const snapshot = await snapshotPostgres("postgres://auditor@db.example.org/audit", { chain: "eu-west" });
+ * const report = await verifyTrail([snapshot], { extensions }).finally(() => snapshot.close());
+ * ```
+ */
 export async function snapshotPostgres(url: string, options: PostgresStoreOptions = {}): Promise<Snapshot> {
   checkUrl(url);
   const chain = chainNamed(options.chain);
@@ -23,30 +37,75 @@ export async function snapshotPostgres(url: string, options: PostgresStoreOption
   try {
     await connection.query(BEGIN);
     const manifest = await readManifest(connection, chain);
-    if (!manifest.isOwn) await checkChainExists(connection, chain);
+    if (!manifest.isOwn || options.chain === undefined) await refuseWrongChain(connection, chain, manifest.isOwn);
     let cursors = 0;
     const name = `${connection.place} (chain ${chain})`;
     const open = (): AsyncIterable<Uint8Array> => readChain(connection, chain, `reading_${++cursors}`);
-    return { sources: [{ name, open }], manifest: manifest.text, close: async () => connection.close() };
+    const findings = await noteReplica(connection, name);
+    const close = async (): Promise<void> => connection.close();
+    return { sources: [{ name, open }], manifest: manifest.text, verbatim: true, findings, close };
   } catch (error) {
     connection.close();
     throw error;
   }
 }
 
-// A misspelt name must not look like an empty trail.
-async function checkChainExists(connection: Connection, chain: string): Promise<void> {
+/**
+ * Lists a database's chains, as sources for `verifyEach`. An empty `default` chain is left out if there are others,
+ * since `init` makes it unasked.
+ *
+ * @throws As {@link snapshotPostgres} does.
+ * @example
+ * ```ts
+ * const { ok, trails } = await verifyEach(await postgresChains(url), { extensions });
+ * ```
+ */
+export async function postgresChains(url: string): Promise<{ name: string; snapshot(): Promise<Snapshot> }[]> {
+  checkUrl(url);
+  const connection = new Connection(url);
+  try {
+    await connection.query(BEGIN);
+    await readManifest(connection, DEFAULT_CHAIN);
+    const chains = await listChains(connection);
+    return chains
+      .filter(({ chain, used }) => used || chain !== DEFAULT_CHAIN || chains.length === 1)
+      .map(({ chain }) => ({ name: chain, snapshot: () => snapshotPostgres(url, { chain }) }));
+  } finally {
+    connection.close();
+  }
+}
+
+/** A misspelt or forgotten name must not look like a trail that was wiped. */
+async function refuseWrongChain(connection: Connection, chain: string, exists: boolean): Promise<void> {
   const rows = await connection.query("SELECT FROM audit_record.records WHERE chain = $1 LIMIT 1", [chain]);
   if (rows.length > 0) return;
-  const known = await connection.query<{ chain: string }>(`
-    WITH RECURSIVE used (chain) AS (
+  const others = (await listChains(connection)).filter((row) => row.chain !== chain);
+  if (exists && others.length === 0) return;
+  const names = others.slice(0, NAMES_IN_MESSAGE).map((row) => quote(row.chain));
+  if (others.length > NAMES_IN_MESSAGE) names.push("…");
+  const problem = exists ? `has no records in the chain ${quote(chain)}` : `has no chain ${quote(chain)}`;
+  const message = `${connection.place} ${problem}. It has: ${names.join(", ")}. Name one with \`chain\`, or check them all with \`verifyEach\`.`;
+  throw new AuditRecordError("unknown-chain", message);
+}
+
+/** Every chain that has records or that `init` has named. The recursion finds each with one step in the index. */
+function listChains(connection: Connection): Promise<{ chain: string; used: boolean }[]> {
+  return connection.query(`
+    WITH RECURSIVE written (chain) AS (
       SELECT min(chain) FROM audit_record.records
       UNION ALL
-      SELECT (SELECT min(chain) FROM audit_record.records WHERE chain > used.chain) FROM used WHERE chain IS NOT NULL
+      SELECT (SELECT min(chain) FROM audit_record.records WHERE chain > written.chain) FROM written WHERE chain IS NOT NULL
     )
-    SELECT chain FROM used WHERE chain IS NOT NULL UNION SELECT chain FROM audit_record.chains ORDER BY 1 LIMIT 21`);
-  const names = known.map((row, index) => (index < 20 ? quote(row.chain) : "…")).join(", ");
-  throw new AuditRecordError("unknown-chain", `${connection.place} has no chain ${quote(chain)}. It has: ${names}.`);
+    SELECT chain, bool_or(used) AS used FROM (
+      SELECT chain, true AS used FROM written WHERE chain IS NOT NULL
+      UNION ALL SELECT chain, false FROM audit_record.chains
+    ) known GROUP BY chain ORDER BY chain`);
+}
+
+async function noteReplica(connection: Connection, name: string): Promise<Finding[]> {
+  const [server] = await connection.query<{ replica: boolean }>("SELECT pg_catalog.pg_is_in_recovery() AS replica");
+  const message = "This database is a replica. It may lag behind its primary, and so lack the newest records.";
+  return server?.replica ? [{ ...finding("read-replica", message), file: name }] : [];
 }
 
 async function* readChain(connection: Connection, chain: string, cursor: string): AsyncGenerator<Uint8Array> {
@@ -56,6 +115,7 @@ async function* readChain(connection: Connection, chain: string, cursor: string)
     [chain],
   );
   let before: Row | undefined;
+  // The first page is short, and each later one is sized by the rows of the one before.
   for (let count = 8; ; ) {
     const rows = await connection.query<Row>(`FETCH ${count} FROM ${cursor}`);
     if (rows.length === 0) return;

@@ -1,5 +1,5 @@
 export { shareWithGroup } from "./directory/permissions.js";
-export { snapshotDirectory } from "./directory/snapshot.js";
+export { isDirectoryStore, snapshotDirectory } from "./directory/snapshot.js";
 export { inspectLastRecord } from "./last-record.js";
 export { checkAppendable, checkFormat, createManifest, type StoreKind } from "./manifest.js";
 export { openAndMend } from "./open-and-mend.js";

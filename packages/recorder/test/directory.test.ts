@@ -230,9 +230,9 @@ describe("a snapshot", () => {
 
   test("is not taken of what is no store", async () => {
     const directory = newDirectory();
-    expect(await snapshotDirectory(directory)).toBeUndefined();
+    await expect(snapshotDirectory(directory)).rejects.toMatchObject({ code: "store-not-found" });
     mkdirSync(directory);
-    expect(await snapshotDirectory(directory)).toBeUndefined();
+    await expect(snapshotDirectory(directory)).rejects.toMatchObject({ code: "store-not-found" });
   });
 });
 

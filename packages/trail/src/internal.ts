@@ -1,7 +1,5 @@
-export { readBatches } from "./framing/read-batches.js";
-export { unpack } from "./framing/unpack.js";
-export { agreedManifest, findManifest, type ManifestText } from "./input/find-manifest.js";
-export { unreadable } from "./input/io-error.js";
-export { readText } from "./input/read-text.js";
-export { resolveSources } from "./input/sources.js";
-export { nameManifestFile } from "./verify-trail.js";
+export { type HashedRecord, hashRecords } from "./hash-records.js";
+export type { ManifestText } from "./input/manifests.js";
+export { unreadable } from "./node/io-error.js";
+export { readText } from "./node/read-text.js";
+export type { VerifyInputsOptions } from "./verify-inputs.js";

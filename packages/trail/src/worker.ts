@@ -6,4 +6,4 @@ import type { Batch } from "./framing/batch.js";
 const port = parentPort as MessagePort;
 const builder = new RangeBuilder(workerData);
 
-port.on("message", (batch: Batch) => port.postMessage(checkBatch(batch, builder)));
+port.on("message", (job: Batch & { fromStore: boolean }) => port.postMessage(checkBatch(job, builder, job.fromStore)));

@@ -30,7 +30,7 @@ test.each([
   for (const sources of orders(given)) expect(brief(await verify(sources))).toEqual([finding]);
 });
 
-test("a file given twice fails", async () => {
+test("two copies of a file fail", async () => {
   expect((await verify([part(0), part(2), part(2, "copy")], { allowSegments: true })).consistent).toBe(false);
 });
 

@@ -1,7 +1,8 @@
 import { expect, test } from "vitest";
 import { seededPicker } from "../../chain/test/support/arbitrary.js";
 import { canonicalOf, chainOf, jsonLines } from "../../chain/test/support/trail.js";
-import { readBatches, unpack } from "../dist/internal.js";
+import { NODE } from "../dist/node/platform.js";
+import { readBatches, unpack } from "../dist/portable.js";
 import { sourceOf, verify } from "./support.js";
 
 const RUNS = Number(process.env.FUZZ_RUNS ?? 1500);
@@ -40,7 +41,7 @@ function judge(text) {
 /** The same by the reader, in blocks of any size. */
 async function read(text, blockSize) {
   const values = [];
-  for await (const batch of readBatches(sourceOf(text), blockSize)) {
+  for await (const batch of readBatches(sourceOf(text), NODE, { blockSize })) {
     unpack(batch, {
       read: (piece) => {
         try {
@@ -81,7 +82,11 @@ test.each(Object.entries(LAYOUTS))(
             records[at] &&
             canonicalOf(each) === canonicalOf(records[at]),
         );
-      const { consistent } = await verify([sourceOf(text)]);
+      // Damage before the first record can look like a prefix, which is refused without a verdict.
+      const { consistent = false } = await verify([sourceOf(text)]).catch((error) => {
+        expect(error.code).toBe("unreadable-input");
+        return {};
+      });
       expect(consistent, text).toBe(Boolean(intact));
       passes += Number(consistent);
     }

@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { extensions } from "../../chain/test/support/trail.js";
 // The built package, since a worker cannot load TypeScript.
@@ -21,6 +21,9 @@ export function sourceOf(content, { size = 1 << 16, once = false, name = "input"
 export function directoryOf(files) {
   const directory = mkdtempSync(join(tmpdir(), "audit-record-"));
   onTestFinished(() => rmSync(directory, { recursive: true }));
-  for (const [name, content] of Object.entries(files)) writeFileSync(join(directory, name), content);
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(directory, name)), { recursive: true });
+    writeFileSync(join(directory, name), content);
+  }
   return directory;
 }

@@ -10,7 +10,7 @@ import {
   type Rules,
 } from "@audit-record/core/internal";
 import { type Algorithm, digest } from "../algorithms.js";
-import { describeMismatch, WRONG_HASH } from "./mismatch.js";
+import { type MismatchExplainer, WRONG_HASH } from "./mismatch.js";
 
 /** The event type with which a recorder says that it lost events. */
 export const GAP_EVENT_TYPE = "audit_gap";
@@ -35,15 +35,19 @@ export interface RecordSettings {
   normalizedOnly: boolean;
 }
 
-// Longer than any real hash, so a clipped value can never equal one.
+// This limit is longer than any real hash, so a value that was shortened to it can never equal one.
 const MAX_HASH_LENGTH = 200;
 
-/**
- * The general path: every rule about one record. It alone makes findings about records.
- *
- * @param findCause - Whether to look for the cause of a wrong hash, which costs more than all the rest.
- */
-export function checkRecord(text: string, settings: RecordSettings, findCause = true): CheckedRecord {
+/** What a check needs to know of a record besides its text. */
+export interface RecordContext {
+  /** The record is from a store of ours, which never writes an extra field or text that is not normalised. */
+  fromStore?: boolean;
+  /** Looks for the cause of a wrong hash. That costs more than the whole check, so a caller may leave it out. */
+  explainer?: MismatchExplainer;
+}
+
+/** The general path, which applies every rule about one record. It alone makes findings about records. */
+export function checkRecord(text: string, settings: RecordSettings, context: RecordContext = {}): CheckedRecord {
   const parsed = parseObject(text);
   if (!parsed.ok) return { findings: [parsed.finding] };
   const stored = parsed.value;
@@ -56,13 +60,14 @@ export function checkRecord(text: string, settings: RecordSettings, findCause = 
   }
 
   const { canonical } = examined;
-  const findings = settleNormalization(examined.findings, settings.normalizedOnly);
+  let findings = settleNormalization(examined.findings, settings.normalizedOnly || context.fromStore === true);
+  if (context.fromStore) findings = refuseAddedFields(findings, stored);
   const checked = identify(examined.normalized, findings);
   checked.canonical = canonical;
   const recomputed = digest(settings.algorithm, canonical);
   if (recomputed !== stored.event_hash) {
     checked.recomputed = recomputed;
-    const message = findCause ? describeMismatch(stored, canonical, recomputed, settings.algorithm) : WRONG_HASH;
+    const message = context.explainer?.explain(stored, canonical, recomputed) ?? WRONG_HASH;
     findings.unshift(finding("hash-mismatch", message));
   }
   if (checked.eventType === GAP_EVENT_TYPE) {
@@ -95,6 +100,20 @@ function asName(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" && value.length <= MAX_STRING_LENGTH ? value : undefined;
 }
 
+/** An unprotected field conforms to the contract, but in a store of ours it shows that the store was edited. */
+function refuseAddedFields(findings: Finding[], stored: JsonObject): Finding[] {
+  const why =
+    "This trail's store never writes such a field, so it was added later: by an edit, or by a tool that copied the records.";
+  const reserved =
+    (stored.anchor_witness ?? null) === null
+      ? []
+      : [finding("unprotected-field", "No hash covers anchor_witness.", ["anchor_witness"])];
+  return [...findings, ...reserved].map((each) =>
+    each.code === "unprotected-field" ? { ...each, severity: "error", message: `${each.message} ${why}` } : each,
+  );
+}
+
+/** Decides how grave it is that text is stored without being normalised. */
 function settleNormalization(findings: Finding[], normalizedOnly: boolean): Finding[] {
   if (!findings.some(({ code }) => code === "not-normalized")) return findings;
   if (normalizedOnly) {

@@ -1,35 +1,31 @@
 import type { Finding, FindingCode } from "@audit-record/core";
 
-const KEPT_OF_EACH_CODE = 100;
+const KEPT_OF_EACH_KIND = 100;
 
-/** All findings counted, and the first of each code kept, so that a wholly broken trail needs no more memory. */
+/** Counts every finding but keeps only the first of each kind, so that a wholly broken trail needs no more memory. */
 export interface FindingList {
   kept: Finding[];
   counts: Partial<Record<FindingCode, number>>;
+  /** How many are kept of each code and severity. Counting by code alone would let many notes crowd out an error. */
+  keptCounts: Record<string, number>;
 }
 
 /** Where a record is. */
 export type Place = Pick<Finding, "file" | "line" | "record" | "event_id">;
 
 export function emptyFindingList(): FindingList {
-  return { kept: [], counts: {} };
+  return { kept: [], counts: {}, keptCounts: {} };
 }
 
-/** Whether a further finding of this code would only be counted. */
+/** Whether a further error of this code would only be counted. */
 export function isFull(list: FindingList, code: FindingCode): boolean {
-  return (list.counts[code] ?? 0) >= KEPT_OF_EACH_CODE;
+  return (list.keptCounts[`${code} error`] ?? 0) >= KEPT_OF_EACH_KIND;
 }
 
 /** Counts a finding, and returns the list's own copy if it kept one. */
 export function addFinding(list: FindingList, found: Finding, place: Place = {}): Finding | undefined {
-  const count = (list.counts[found.code] ?? 0) + 1;
-  list.counts[found.code] = count;
-  if (count > KEPT_OF_EACH_CODE) return undefined;
-  const { code, severity, requirement, file, line, record, event_id, pointer, kind, message } = { ...found, ...place };
-  const fields = Object.entries({ code, severity, requirement, file, line, record, event_id, pointer, kind, message });
-  const kept = Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as unknown as Finding;
-  list.kept.push(kept);
-  return kept;
+  list.counts[found.code] = (list.counts[found.code] ?? 0) + 1;
+  return keep(list, found, place);
 }
 
 /** Adds the findings of a range that comes after `recordsBefore` records. */
@@ -39,11 +35,31 @@ export function mergeFindings(
   file: string | undefined,
   recordsBefore: number,
 ): void {
-  const totals = Object.entries(later.counts).map(([code, count]) => [
-    code,
-    count + (list.counts[code as FindingCode] ?? 0),
-  ]);
-  for (const found of later.kept)
-    addFinding(list, found, { file, record: found.record && found.record + recordsBefore });
-  Object.assign(list.counts, Object.fromEntries(totals));
+  for (const found of later.kept) keep(list, found, { file, record: found.record && found.record + recordsBefore });
+  for (const [code, count] of Object.entries(later.counts) as [FindingCode, number][]) {
+    list.counts[code] = (list.counts[code] ?? 0) + count;
+  }
+}
+
+/** The first findings of each kind, as many as a list keeps. */
+export function firstOfEachKind(findings: readonly Finding[]): Finding[] {
+  const keptCounts = {};
+  return findings.filter((found) => takePlace(keptCounts, found));
+}
+
+function keep(list: FindingList, found: Finding, place: Place): Finding | undefined {
+  if (!takePlace(list.keptCounts, found)) return undefined;
+  // The keys are written out so that every finding in a JSON report has them in one order.
+  const { code, severity, requirement, file, line, record, event_id, pointer, kind, message } = { ...found, ...place };
+  const fields = Object.entries({ code, severity, requirement, file, line, record, event_id, pointer, kind, message });
+  const kept = Object.fromEntries(fields.filter(([, value]) => value !== undefined)) as unknown as Finding;
+  list.kept.push(kept);
+  return kept;
+}
+
+function takePlace(keptCounts: FindingList["keptCounts"], { code, severity }: Finding): boolean {
+  const kind = `${code} ${severity}`;
+  const taken = keptCounts[kind] ?? 0;
+  if (taken < KEPT_OF_EACH_KIND) keptCounts[kind] = taken + 1;
+  return taken < KEPT_OF_EACH_KIND;
 }

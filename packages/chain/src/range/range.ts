@@ -1,9 +1,10 @@
 import type { Extension, Finding } from "@audit-record/core";
 import { compileRules } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
-import type { CheckedRecord } from "./check-record.js";
-import { addFinding, emptyFindingList, type FindingList, isFull } from "./finding-list.js";
+import type { CheckedRecord, RecordContext } from "./check-record.js";
+import { addFinding, emptyFindingList, type FindingList, firstOfEachKind, isFull } from "./finding-list.js";
 import { fingerprintsOf } from "./fingerprint.js";
+import { MismatchExplainer } from "./mismatch.js";
 import { RecordChecker } from "./record-checker.js";
 
 /** All that checking a range depends on. It is plain data, so it can be sent to a worker. */
@@ -21,7 +22,12 @@ export interface Run {
   /** The index in its range of the first record. */
   start: number;
   count: number;
-  first: Pick<CheckedRecord, "previous" | "time" | "eventId" | "hash" | "canonical">;
+  first: Pick<CheckedRecord, "previous" | "time" | "eventId" | "hash"> & {
+    /** Whether the record hashes to its `event_hash`. */
+    hashHolds: boolean;
+    /** The canonical form, kept only if the hash is wrong, so that the linker can tell an edited link from a broken one. */
+    canonical: string | undefined;
+  };
   last: Pick<CheckedRecord, "hash" | "recomputed" | "time">;
 }
 
@@ -47,28 +53,37 @@ export class RangeBuilder {
   private ids: string[] = [];
   private range = emptyRange();
   private last: CheckedRecord | undefined;
+  private readonly explainer: MismatchExplainer;
+  private readonly context: RecordContext = {};
+  private mismatchesAreFull = false;
 
   constructor(private readonly settings: RangeSettings) {
-    this.checker = new RecordChecker({ ...settings, rules: compileRules(settings.extensions) });
+    const rules = compileRules(settings.extensions);
+    this.checker = new RecordChecker({ ...settings, rules });
+    this.explainer = new MismatchExplainer(rules, settings.algorithm);
   }
 
   /** Checks a record without adding it. */
-  check(text: string): CheckedRecord {
-    return this.checker.check(text, !isFull(this.range.findings, "hash-mismatch"));
+  check(text: string, fromStore = false): CheckedRecord {
+    this.context.fromStore = fromStore;
+    // A finding that will only be counted needs no explanation.
+    this.context.explainer = this.mismatchesAreFull ? undefined : this.explainer;
+    return this.checker.check(text, this.context);
   }
 
-  /** Adds a checked record, or with no text one that could not even be read. */
+  /** Adds a checked record. It has no text if it was too long, or was not UTF-8. */
   add(checked: CheckedRecord, line: number, text?: string): void {
     const { range, last, settings } = this;
     const index = this.lines.push(line) - 1;
     for (const found of checked.findings) {
       addFinding(range.findings, found, { line, record: index + 1, event_id: checked.eventId });
     }
+    if (checked.recomputed !== undefined) this.mismatchesAreFull = isFull(range.findings, "hash-mismatch");
     if (last === undefined || !continues(last, checked)) {
       this.endRun(index);
       const { previous, time, eventId, hash, canonical, recomputed } = checked;
-      // The text of a record with a wrong hash lets the linker tell an edited link from a broken one.
-      const first = { previous, time, eventId, hash, canonical: recomputed === undefined ? undefined : canonical };
+      const hashHolds = canonical !== undefined && recomputed === undefined;
+      const first = { previous, time, eventId, hash, hashHolds, canonical: hashHolds ? undefined : canonical };
       range.runs.push({ start: index, count: 0, first, last: {} });
     }
     this.last = checked;
@@ -76,7 +91,7 @@ export class RangeBuilder {
     if (settings.requireEvents.includes(checked.eventType as string)) range.eventTypes.add(checked.eventType as string);
     if (settings.keep !== "nothing") range.hashes.push(checked.hash);
     if (settings.keep === "records")
-      range.records.push({ text, canonical: checked.canonical, findings: [...checked.findings] });
+      range.records.push({ text, canonical: checked.canonical, findings: firstOfEachKind(checked.findings) });
   }
 
   /** Adds a fault of the file that is no record, such as an array that is never closed. */
@@ -95,6 +110,8 @@ export class RangeBuilder {
     this.lines = [];
     this.ids = [];
     this.last = undefined;
+    this.mismatchesAreFull = false;
+    this.explainer.reset();
     return range;
   }
 
@@ -106,7 +123,7 @@ export class RangeBuilder {
   }
 }
 
-// Anything else begins a run, so that the linker sees it: no link is judged in two places.
+/** Whether a record plainly follows the last. Any other begins a new run, so that only the linker ever faults a link. */
 function continues(last: CheckedRecord, next: CheckedRecord): boolean {
   if (last.hash === undefined || next.previous !== last.hash) return false;
   return last.time === undefined || next.time === undefined || next.time >= last.time;

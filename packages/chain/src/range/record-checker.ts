@@ -1,5 +1,5 @@
 import { MAX_STRING_LENGTH } from "@audit-record/core/internal";
-import { type CheckedRecord, checkRecord, type RecordSettings } from "./check-record.js";
+import { type CheckedRecord, checkRecord, type RecordContext, type RecordSettings } from "./check-record.js";
 import { layoutOf } from "./shapes/layout.js";
 import { respell } from "./shapes/respell.js";
 import { Shape } from "./shapes/shape.js";
@@ -10,7 +10,7 @@ const RECORDS_BEFORE_LEARNING = 32;
 
 /** Checks records by the shapes seen so far, which can only say "fine", and otherwise by the general path. */
 export class RecordChecker {
-  /** The commoner ones drift to the front. */
+  /** A shape moves forward one place each time it matches, so that the common ones are tried first. */
   private readonly shapes: Shape[] = [];
   /** A line's length is a good guess at its shape. */
   private readonly lastShapeOfLength: (Shape | undefined)[] = new Array(MAX_STRING_LENGTH + 1).fill(undefined);
@@ -19,11 +19,11 @@ export class RecordChecker {
 
   constructor(private readonly settings: RecordSettings) {}
 
-  check(text: string, findCause?: boolean): CheckedRecord {
-    return this.checkByShape(text) ?? this.checkAndLearn(text, findCause);
+  check(text: string, context?: RecordContext): CheckedRecord {
+    return this.checkByShape(text) ?? this.checkAndLearn(text, context);
   }
 
-  /** The fast path alone. */
+  /** Runs only the fast path, and gives undefined where that has any doubt. */
   checkByShape(text: string): CheckedRecord | undefined {
     const plain = this.shapes.length === 0 ? undefined : prepare(text);
     if (plain === undefined) return undefined;
@@ -46,8 +46,8 @@ export class RecordChecker {
     return checked;
   }
 
-  private checkAndLearn(text: string, findCause: boolean | undefined): CheckedRecord {
-    const checked = checkRecord(text, this.settings, findCause);
+  private checkAndLearn(text: string, context: RecordContext | undefined): CheckedRecord {
+    const checked = checkRecord(text, this.settings, context);
     const worthLearning = ++this.generalChecks > RECORDS_BEFORE_LEARNING && this.shapes.length < MAX_SHAPES;
     const plain = worthLearning && checked.findings.length === 0 ? prepare(text) : undefined;
     if (plain !== undefined) this.shapes.push(new Shape(layoutOf(plain), checked.canonical as string, this.settings));

@@ -1,15 +1,17 @@
 import type { Finding } from "@audit-record/core";
-import type { BrokenLink } from "./linker.js";
+import { type BrokenLink, REPEAT_CAUSE } from "./linker.js";
 import type { PlacedRun } from "./placed-run.js";
 
+/** The record that has a certain hash, and the records that link to that hash. */
 interface Family {
   parent?: Member;
-  /** Two are enough to show one that is not the record at fault. */
+  /** The first two children. At least one of those is not the record at fault. */
   children: Member[];
 }
 
 interface Member {
   record: number;
+  hash: string | undefined;
   where: string;
 }
 
@@ -26,11 +28,11 @@ export async function explainLinks(
   for (const { previous } of links) if (previous !== null) families.set(previous, { children: [] });
   for await (const batch of runs ?? []) for (const placed of batch) findRelatives(placed, families);
 
-  for (const { finding, previous } of links) {
+  for (const { finding, previous, hash } of links) {
     const family = runs === undefined ? undefined : (families.get(previous) ?? { children: [] });
     if (finding.code === "missing-start") finding.message += ` ${explainMissingStart(family)}`;
     else {
-      const [kind, cause] = explainBreak(finding.record as number, family, anyOrder);
+      const [kind, cause] = explainBreak({ record: finding.record as number, hash }, family, anyOrder);
       finding.kind = kind;
       if (previous !== null) finding.message += ` ${cause}`;
     }
@@ -40,6 +42,7 @@ export async function explainLinks(
 function findRelatives({ run, range, recordsBefore }: PlacedRun, families: Map<unknown, Family>): void {
   const member = (index: number): Member => ({
     record: recordsBefore + index + 1,
+    hash: range.hashes[index],
     where: `line ${range.lines[index]}${range.file === undefined ? "" : ` of ${range.file}`}`,
   });
   let family = families.get(run.first.previous);
@@ -52,17 +55,27 @@ function findRelatives({ run, range, recordsBefore }: PlacedRun, families: Map<u
 
 function explainMissingStart(family: Family | undefined): string {
   if (family?.parent)
-    return `That record is at ${family.parent.where}. If the export is not in chain order, pass --any-order.`;
-  return "Earlier records were deleted or left out. Add the earlier files, or give a hash that you trust with --after.";
+    return `That record is at ${family.parent.where}. If the export is not in chain order, pass \`anyOrder\`.`;
+  return "Earlier records were deleted or left out. Add the earlier files, or give a hash that you trust with `after`.";
 }
 
-function explainBreak(record: number, family: Family | undefined, anyOrder: boolean): [Finding["kind"], string] {
+function explainBreak(
+  { record, hash }: Pick<Member, "record" | "hash">,
+  family: Family | undefined,
+  anyOrder: boolean,
+): [Finding["kind"], string] {
   if (family === undefined) {
     return [
       "unknown",
-      "Records were deleted, added or moved. The input cannot be read twice: verify a file to learn which.",
+      "Records were deleted, added, repeated or moved. The input cannot be read twice: verify a file to learn which.",
     ];
   }
+  const original = family.children.find(
+    (child) =>
+      hash !== undefined && child.hash === hash && (anyOrder ? child.record !== record : child.record < record),
+  );
+  if (original !== undefined)
+    return ["repeat", `It is an exact copy of the record at ${original.where}. ${REPEAT_CAUSE}`];
   const sibling = family.children.find((child) =>
     anyOrder && family.parent ? child.record !== record : child.record < record,
   );
@@ -73,7 +86,7 @@ function explainBreak(record: number, family: Family | undefined, anyOrder: bool
     ];
   }
   if (family.parent !== undefined) {
-    const advice = anyOrder ? "" : " If the export is not in chain order, pass --any-order.";
+    const advice = anyOrder ? "" : " If the export is not in chain order, pass `anyOrder`.";
     return ["out-of-order", `Its parent is at ${family.parent.where}.${advice}`];
   }
   return ["gap", "Its parent is not in the input: it was deleted, left out, or edited and sealed again."];

@@ -11,7 +11,7 @@ const GROWTH = 1.5;
 export class FingerprintSet {
   private readonly shards: Int32Array[] = new Array(SHARDS).fill(new Int32Array(0));
   private readonly sizes = new Float64Array(SHARDS);
-  // Random, so that no input can be made to crowd one place. It decides only where a member is kept.
+  // The salt is random, so that no input can be made to crowd one place. It decides only where a member is kept.
   private readonly salt = (Math.random() * 2 ** 32) | 1;
 
   /** Adds the fingerprint at `offset`, and says whether it was new. */

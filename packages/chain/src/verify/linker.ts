@@ -5,10 +5,13 @@ import type { FindingList } from "../range/finding-list.js";
 import type { Run } from "../range/range.js";
 import { addAtRun, type PlacedRun } from "./placed-run.js";
 
-/** A reported link that did not hold, and the hash that it names. Its cause takes a second look at the input. */
+/** A link that was reported as broken. Its cause is found later, in a second look at the input. */
 export interface BrokenLink {
   finding: Finding;
+  /** The hash that the record links to. */
   previous: string | null;
+  /** The record's own hash, if that is right. */
+  hash: string | undefined;
 }
 
 export interface LinkSettings {
@@ -17,18 +20,28 @@ export interface LinkSettings {
   allowSegments: boolean;
 }
 
-const MAX_LOOSE_ENDS = 4096;
+export const REPEAT_CAUSE =
+  "It was delivered or copied twice, as happens when a log shipper retries. Remove the copies, or export the trail again.";
 
-/** Judges the link between each run and the one before it (§2.6). */
+// Both sets serve only to word a failure well, so they may forget.
+const MAX_REMEMBERED = 4096;
+
+/** Checks the link between each run and the one before it (§2.6). */
 export class Linker {
   segments = 0;
   head: string | null = null;
   readonly brokenLinks: BrokenLink[] = [];
 
   private last: Run["last"] | undefined;
+  /** Whether the start of the chain has been seen. Until then, a null link is that start, and no new segment. */
   private hasStart = false;
-  /** Where the chain was left at a reported break. Going on from one later is the same fault's other side. */
+  /**
+   * The last hash before each reported break. A later record that links to one of these belongs to the same reordering,
+   * so it is not reported again.
+   */
   private readonly looseEnds = new Set<string>();
+  /** The hashes of the first records of segments, to tell a second copy of one from a new segment. */
+  private readonly segmentStarts = new Set<string>();
 
   constructor(
     private readonly settings: LinkSettings,
@@ -44,6 +57,9 @@ export class Linker {
       else if (first.previous === null) this.restart(placed, this.last);
       else this.follow(placed, first.previous, this.last);
     }
+    if (first.previous === null && first.hashHolds && this.segmentStarts.size < MAX_REMEMBERED) {
+      this.segmentStarts.add(first.hash as string);
+    }
     this.segments ||= 1;
     this.last = last;
     this.head = last.hash ?? this.head;
@@ -55,7 +71,7 @@ export class Linker {
     this.hasStart = expected !== null || previous === null;
     if (previous === expected || this.wasSealedAfter(placed.run, expected)) this.hasStart = true;
     else if (expected !== null) {
-      const message = `The first record links to ${quote(previous)}, not to the hash given with --after.`;
+      const message = `The first record links to ${quote(previous)}, not to the hash given with \`after\`.`;
       this.reportBreak(placed, finding("broken-link", message));
     } else {
       const message = `The input starts inside a chain: the first record links to ${quote(previous)}.`;
@@ -65,16 +81,23 @@ export class Linker {
 
   private restart(placed: PlacedRun, last: Run["last"]): void {
     if (last.hash !== undefined && this.wasSealedAfter(placed.run, last.hash)) return;
+    const { first } = placed.run;
+    if (first.hashHolds && this.segmentStarts.has(first.hash as string)) {
+      const message = `This record is an exact copy of the first record of an earlier chain. ${REPEAT_CAUSE}`;
+      addAtRun(this.findings, { ...finding("broken-link", message), kind: "repeat" }, placed);
+      this.rememberLooseEnd(last);
+      return;
+    }
     const hadStart = this.hasStart;
     this.hasStart = true;
-    // What came before the first start has been reported: as unreadable, or as lacking a start.
-    if (!hadStart) this.leave(last);
+    // Any records before the first start already have a finding, as unreadable or as lacking a start.
+    if (!hadStart) this.rememberLooseEnd(last);
     else this.segments++;
     if (!hadStart || this.settings.allowSegments) return;
     const message =
-      "A new chain starts here (previous_hash is null), and nothing ties it to the records before. If the writer starts segments on purpose, pass --allow-segments.";
+      "A new chain starts here (previous_hash is null), and nothing ties it to the records before. If the writer starts segments on purpose, pass `allowSegments`.";
     addAtRun(this.findings, finding("chain-restart", message), placed);
-    this.leave(last);
+    this.rememberLooseEnd(last);
   }
 
   private follow(placed: PlacedRun, previous: string, last: Run["last"]): void {
@@ -94,17 +117,18 @@ export class Linker {
     if (!this.looseEnds.delete(previous)) {
       this.reportBreak(placed, finding("broken-link", "This record does not link to the one before it."));
     }
-    this.leave(last);
+    this.rememberLooseEnd(last);
   }
 
   private reportBreak(placed: PlacedRun, found: Finding): void {
     const kind = found.code === "broken-link" ? "unknown" : undefined;
     const kept = addAtRun(this.findings, { ...found, kind }, placed);
-    if (kept !== undefined) this.brokenLinks.push({ finding: kept, previous: placed.run.first.previous ?? null });
+    const { previous = null, hash, hashHolds } = placed.run.first;
+    if (kept !== undefined) this.brokenLinks.push({ finding: kept, previous, hash: hashHolds ? hash : undefined });
   }
 
-  private leave({ hash }: Run["last"]): void {
-    if (this.looseEnds.size === MAX_LOOSE_ENDS) this.looseEnds.clear();
+  private rememberLooseEnd({ hash }: Run["last"]): void {
+    if (this.looseEnds.size === MAX_REMEMBERED) this.looseEnds.clear();
     if (hash !== undefined) this.looseEnds.add(hash);
   }
 

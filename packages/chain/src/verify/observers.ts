@@ -8,9 +8,9 @@ import type { PlacedRun } from "./placed-run.js";
 const SEGMENT_ORDER =
   "Segments must also come in the order in which they were signed, and only the last may have grown.";
 
-/** Shows records in chain order to those who asked: the head, the anchors and the caller. */
+/** Passes records in chain order to the search for the head, to the anchors and to the caller's callbacks. */
 export class Observers {
-  /** What they need ranges to keep. */
+  /** What each range must keep of its records for these observers. */
   readonly keep: RangeSettings["keep"];
   private position = 0;
   private segmentStart = 0;
@@ -52,7 +52,7 @@ export class Observers {
     }
   }
 
-  /** Adds what the head and the anchors found, and gives the number of records that they vouch for together. */
+  /** Adds what the head and the anchors found, and counts the records that they vouch for, together and apart. */
   finish(findings: FindingList): { anchored: number; head: number; checkpoints: number } {
     if (this.head !== undefined && this.headSpan === undefined) {
       const message = `No record has the head hash ${this.head}. Since it was noted, the trail was cut or rewritten, or it is another trail's.`;

@@ -1,5 +1,5 @@
 import { type AuditRecord, AuditRecordError, type Extension, type Finding } from "@audit-record/core";
-import { quote } from "@audit-record/core/internal";
+import { checkOptionNames, compileRules, quote } from "@audit-record/core/internal";
 
 /** What to accept, what to demand, and whom to tell of each record. */
 export interface VerifyOptions {
@@ -23,7 +23,10 @@ export interface VerifyOptions {
   head?: string;
   /** Event types that must each occur. */
   requireEvents?: readonly string[];
-  /** The writer stores only normalised text, so any other is an error. True if the manifest is that of a store of ours. */
+  /**
+   * The writer stores only normalised text, so any other is an error. By default that holds for records from a store of
+   * ours, where a field that the store never writes is an error too. `false` turns both checks off.
+   */
   normalizedOnly?: boolean;
   /** Outside witnesses of the trail from its start, such as checkpoints. */
   anchors?: readonly Anchor[];
@@ -33,9 +36,9 @@ export interface VerifyOptions {
   onRecord?: (seen: SeenRecord) => unknown;
 }
 
-/** Options that are no promise. */
+/** Internal options, not covered by the compatibility promise. */
 export interface InternalVerifyOptions extends VerifyOptions {
-  /** Keeps nothing for each record, for a caller that needs only `consistent`. `conforming` then means nothing. */
+  /** Skips the search for repeated ids and so saves its memory. `conforming` can then not be relied on. */
   ignoreRepeatedIds?: boolean;
 }
 
@@ -59,8 +62,63 @@ export interface SeenRecord {
   canonical: string | undefined;
   /** The normalised, protected fields and the stored hash. In a record that does not conform, types may be wrong. */
   value: AuditRecord | undefined;
-  /** Every finding about it, without its place. A `broken-link` learns its cause only in the report. */
+  /** The findings about it, up to 100 of each code, without their place. A `broken-link` learns its cause only in the report. */
   findings: readonly Finding[];
+}
+
+const SWITCHES = ["strict", "integrityOnly", "allowSegments", "allowEmpty", "anyOrder", "normalizedOnly"] as const;
+const OPTION_NAMES: readonly (keyof InternalVerifyOptions)[] = [
+  ...SWITCHES,
+  ...(["extensions", "manifest", "after", "head", "requireEvents", "anchors", "onHash", "onRecord"] as const),
+  "ignoreRepeatedIds",
+];
+const USE_ANCHORS =
+  "To check a checkpoint, pass `anchors: [checkpointAnchor([checkpoint], { verifierKey })]`, from @audit-record/checkpoint.";
+/** What to do in place of each command-line flag that has no option of the same name. */
+const INSTEAD_OF = {
+  checkpoint: USE_ANCHORS,
+  key: USE_ANCHORS,
+  algorithm: "The hash algorithm is the one that the text in `manifest` names.",
+  registry: "Pass what loadRegistry gives, from @audit-record/registry, in `extensions`.",
+  chain: "Pass `snapshotPostgres(url, { chain })`, from @audit-record/postgres, as a source of verifyTrail.",
+  recursive: "Only verifyTrail, from @audit-record/trail, reads directories.",
+  each: "Call verifyEach, from @audit-record/trail.",
+  html: "Give the report to formatHtml, from @audit-record/report.",
+  json: "The report is plain data, ready for JSON.stringify.",
+};
+
+/**
+ * Refuses options under which a check that the caller asked for would not be made.
+ *
+ * @param further - The names of the options that the calling function adds.
+ * @throws `invalid-option`.
+ */
+export function checkVerifyOptions(options: VerifyOptions, further: readonly string[]): void {
+  const refuse = (message: string): never => {
+    throw new AuditRecordError("invalid-option", message);
+  };
+  if (options === undefined) refuse("Expected options that list the extensions to accept: `{ extensions }`.");
+  checkOptionNames(options, [...OPTION_NAMES, ...further], INSTEAD_OF);
+  // An empty input builds no range, and would let a wrong list pass unnoticed.
+  compileRules(options.extensions);
+  for (const name of SWITCHES) {
+    // The text of an environment variable would count as true.
+    if (/^(?:false|0|no|off)$/i.test(String(options[name] || "")))
+      refuse(`\`${name}\` must be a boolean, but is text.`);
+  }
+  const { requireEvents, anchors, manifest, after } = options;
+  if (typeof requireEvents === "string") refuse("`requireEvents` must be a list of event types, but is one string.");
+  if (manifest !== undefined && typeof manifest !== "string") {
+    refuse(`\`manifest\` must be the manifest's JSON text, but is ${quote(manifest)}.`);
+  }
+  if (
+    anchors !== undefined &&
+    !(Array.isArray(anchors) && anchors.every((each) => typeof each?.finish === "function"))
+  ) {
+    refuse(`\`anchors\` must be a list of anchors. ${USE_ANCHORS}`);
+  }
+  if (after !== undefined && anchors?.length)
+    refuse("A checkpoint needs the trail from its start, so it cannot go with `after`.");
 }
 
 /** A hash that the caller gave, in the form that records carry. */

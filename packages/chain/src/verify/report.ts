@@ -36,12 +36,12 @@ export interface Report {
   };
   /** How many findings there are of each code. */
   counts: Partial<Record<FindingCode, number>>;
-  /** The first 100 findings of each code. */
+  /** The first 100 findings of each code and severity. */
   findings: Finding[];
 }
 
-/** The verdict that findings lead to. One of each code is enough to decide it. */
-export function judge(
+/** The verdict that findings lead to. One finding of each code and severity is enough to decide it. */
+export function decideVerdict(
   findings: readonly Finding[],
   { strict, integrityOnly }: VerifyOptions,
 ): Pick<Report, "ok" | "consistent" | "conforming"> {

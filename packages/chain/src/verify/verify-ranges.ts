@@ -1,7 +1,7 @@
-import { AuditRecordError, type Finding } from "@audit-record/core";
-import { compileRules, finding, quote } from "@audit-record/core/internal";
+import type { Finding } from "@audit-record/core";
+import { finding, quote } from "@audit-record/core/internal";
 import { DEFAULT_ALGORITHM } from "../algorithms.js";
-import { checkManifest, isOwnManifest } from "../manifest.js";
+import { checkManifest } from "../manifest.js";
 import { addFinding, emptyFindingList, type FindingList, mergeFindings } from "../range/finding-list.js";
 import { FINGERPRINT_WORDS } from "../range/fingerprint.js";
 import type { Range, RangeSettings } from "../range/range.js";
@@ -12,7 +12,7 @@ import { Linker } from "./linker.js";
 import { Observers } from "./observers.js";
 import { hashOption, type InternalVerifyOptions } from "./options.js";
 import { type PlacedRun, placeRuns } from "./placed-run.js";
-import { judge, type Report } from "./report.js";
+import { decideVerdict, type Report } from "./report.js";
 
 /** Where ranges come from: strings, files, threads. */
 export interface RangeReader {
@@ -21,27 +21,21 @@ export interface RangeReader {
   readonly repeatable: boolean;
   /** The names of the files read, once `read` has ended. */
   readonly files: readonly string[];
+  /** What is known about the input as a whole, such as a file that was not read. */
+  readonly findings: readonly Finding[];
 }
 
-/** Joins checked ranges into one verdict. */
+/** Joins checked ranges into one verdict. The options must have passed `checkVerifyOptions`. */
 export async function verifyRanges(reader: RangeReader, options: InternalVerifyOptions): Promise<Report> {
   const { extensions, anyOrder = false, allowSegments = false } = options;
   const after = hashOption("after", options.after);
-  if (after !== undefined && options.anchors?.length) {
-    throw new AuditRecordError(
-      "invalid-option",
-      "A checkpoint needs the trail from its start, so it cannot go with --after.",
-    );
-  }
-  // An empty input builds no range, and would let a wrong list pass unnoticed.
-  compileRules(extensions);
   const manifest = options.manifest === undefined ? undefined : checkManifest(options.manifest);
   const algorithm = manifest?.algorithm ?? DEFAULT_ALGORITHM;
-  const normalizedOnly = options.normalizedOnly ?? isOwnManifest(manifest?.manifest);
+  const normalizedOnly = Boolean(options.normalizedOnly);
   const requireEvents = [...new Set(options.requireEvents)];
 
   const findings = emptyFindingList();
-  for (const found of manifest?.findings ?? []) addFinding(findings, found);
+  for (const found of [...(manifest?.findings ?? []), ...reader.findings]) addFinding(findings, found);
   const head = hashOption("head", options.head);
   const observers = new Observers(options, head);
   const linker = new Linker({ algorithm, after, allowSegments }, findings);
@@ -74,7 +68,7 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   if (records === 0 && !options.allowEmpty) {
     addFinding(
       findings,
-      finding("empty-trail", "There are no records. The trail may have been wiped; if it is new, pass --allow-empty."),
+      finding("empty-trail", "There are no records. The trail may have been wiped; if it is new, pass `allowEmpty`."),
     );
   }
   for (const eventType of missingEvents) {
@@ -82,7 +76,7 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   }
   const { anchored, ...anchoredBy } = observers.finish(findings);
 
-  const verdict = judge(findings.kept, options);
+  const verdict = decideVerdict(findings.kept, options);
   return {
     ...verdict,
     anchored: verdict.consistent ? anchored : 0,
@@ -114,12 +108,13 @@ function findRepeatedIds(range: Range, recordsBefore: number, seen: FingerprintS
     ids ??= range.ids.split("\n");
     const found = finding("duplicate-event-id", "An earlier record has the same event_id.", ["event_id"]);
     range.records[index]?.findings.push(found);
-    // A copy: a slice would keep all the range's ids in memory for as long as the finding.
+    // The id is copied, because a slice would keep all the range's ids in memory for as long as the finding.
     const event_id = structuredClone(ids[index]);
     addFinding(findings, found, { file, line: lines[index], record: recordsBefore + index + 1, event_id });
   }
 }
 
+/** Visits runs in the order of their links, whatever their order in the input. */
 async function followLinks(
   runs: PlacedRun[],
   start: string | null,

@@ -5,7 +5,8 @@ import { checkOneStdin, type Invocation } from "../io.js";
 import { print } from "../output.js";
 import { checkOutputFile, writeOutputFile } from "../output-file.js";
 import { readTrail } from "../read-trail.js";
-import { say, sayFindings } from "../say.js";
+import { say, sayFindings, sayWhatWasLeftOut } from "../say.js";
+import { orDefaultStore } from "../sources.js";
 import { readCheckpoint } from "./read-file.js";
 
 /** The options of `prove`. */
@@ -17,7 +18,8 @@ interface ProveFlags extends TrailFlags {
 }
 
 /** Writes the proof of one record, or says why there is none and writes nothing. */
-export async function prove(io: Invocation, sources: string[], flags: ProveFlags): Promise<number> {
+export async function prove(io: Invocation, given: string[], flags: ProveFlags): Promise<number> {
+  const sources = await orDefaultStore(io, given);
   const { event: eventId, key, out } = flags;
   checkOneStdin([...sources, flags.checkpoint]);
   const checkpoint = await readCheckpoint(io, flags.checkpoint);
@@ -28,6 +30,7 @@ export async function prove(io: Invocation, sources: string[], flags: ProveFlags
     (observers) => readTrail(io, sources, flags, { ...observers, ignoreRepeatedIds: true, progress: true }),
     { eventId, checkpoint, verifierKey: key },
   );
+  sayWhatWasLeftOut(io, result.report);
   if (!result.ok) {
     if (result.reason === "inconsistent") sayFindings(io, result.report);
     say(io, `No proof. ${result.message}`);

@@ -7,7 +7,8 @@ import { checkOneStdin, type Invocation } from "../io.js";
 import { print } from "../output.js";
 import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../output-file.js";
 import { readTrail } from "../read-trail.js";
-import { say, sayFindings } from "../say.js";
+import { say, sayFindings, sayWhatWasLeftOut } from "../say.js";
+import { orDefaultStore } from "../sources.js";
 import { readCheckpoint, readSigningKey } from "./read-file.js";
 
 /** The options of `checkpoint`. */
@@ -19,7 +20,8 @@ interface CheckpointFlags extends TrailFlags {
 }
 
 /** Signs a trail, or says why not and writes nothing. */
-export async function signTrail(io: Invocation, sources: string[], flags: CheckpointFlags): Promise<number> {
+export async function signTrail(io: Invocation, given: string[], flags: CheckpointFlags): Promise<number> {
+  const sources = await orDefaultStore(io, given);
   const { out } = flags;
   if (!flags.first && flags.previous === undefined) {
     throw new Error("Give --previous with the last checkpoint, or --first if this trail has never had one.");
@@ -38,6 +40,7 @@ export async function signTrail(io: Invocation, sources: string[], flags: Checkp
   });
   await warnIfExposed(io, flags.signingKey);
   const { report } = result;
+  sayWhatWasLeftOut(io, result.report);
   if (!result.ok) {
     sayFindings(io, report);
     if (previous?.text.length === 0)

@@ -52,8 +52,11 @@ export function addCheckpointCommands(program: Command, act: Act): void {
 }
 
 function readsWholeTrail(command: Command): Command {
-  addTrailOptions(command).argument("<source...>", "the whole trail: files, a directory, - or a postgres:// URL");
-  // Still parsed, so that the refusal can say why.
+  addTrailOptions(command).argument(
+    "[source...]",
+    "the whole trail: files, a directory, - or a postgres:// URL (default: the proxy's store)",
+  );
+  // The flag is hidden but still parsed, so that its refusal can say why.
   command.options.find(({ long }) => long === "--after")?.hideHelp();
   return command;
 }

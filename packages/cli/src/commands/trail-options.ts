@@ -9,6 +9,7 @@ export interface TrailFlags {
   allowEmpty?: boolean;
   after?: string;
   anyOrder?: boolean;
+  recursive?: boolean;
   threads?: number;
 }
 
@@ -22,6 +23,7 @@ export interface VerdictFlags {
 
 export function addTrailOptions(command: Command): Command {
   return command
+    .option("--recursive", "read subdirectories too")
     .option("--manifest <file>", "check this manifest and use its hash algorithm", once)
     .option("--registry <dir>", "also accept the extension entries in this directory", collect)
     .option("--chain <name>", "the chain in a PostgreSQL store (default: default)", once)

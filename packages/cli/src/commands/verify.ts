@@ -1,12 +1,18 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { Act } from "../exit.js";
 import { addTrailOptions, collect, once } from "./trail-options.js";
 
 export function addVerifyCommands(program: Command, act: Act): void {
+  const each = new Option("--each", "each subdirectory, PostgreSQL chain or file is a trail of its own");
+  each.conflicts(["head", "after", "checkpoint", "key", "chain", "html"]);
   const verify = program
     .command("verify")
     .description("check that a trail is unaltered and conforms to the contract")
-    .argument("<source...>", "a file, a directory, - for standard input, or a postgres:// URL")
+    .argument(
+      "[source...]",
+      "a file, a directory, - for standard input, or a postgres:// URL (default: the proxy's store)",
+    )
+    .addOption(each)
     .option("--json", "print the report as JSON")
     .option("--integrity-only", "fail only on broken hashes, links, heads and checkpoints")
     .option("--strict", "fail on warnings too")
@@ -24,6 +30,7 @@ export function addVerifyCommands(program: Command, act: Act): void {
     .description("print the hash that each record should carry")
     .argument("<file>", "records in any form that verify reads, or - for standard input; event_hash may be absent")
     .option("--canonical", "print each record's canonical form instead")
+    .option("--recursive", "read subdirectories too")
     .option("--manifest <file>", "use this manifest's hash algorithm", once)
     .addHelpText("after", "\nExample:\n  audit-record hash record.json --canonical")
     .action(act(async (io, file, flags) => (await import("../verify/hash.js")).runHash(io, file, flags)));

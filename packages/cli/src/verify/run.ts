@@ -1,19 +1,23 @@
-import { formatText } from "@audit-record/report";
+import { formatText, formatTrails } from "@audit-record/report";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print, printableJson } from "../output.js";
-import { readTrail } from "../read-trail.js";
+import { readEachTrail, readTrail } from "../read-trail.js";
+import { orDefaultStore } from "../sources.js";
 
 export interface VerifyFlags extends TrailFlags, VerdictFlags {
+  each?: boolean;
   json?: boolean;
   checkpoint?: string[];
   key?: string[];
   html?: string;
 }
 
-export async function runVerify(io: Invocation, sources: string[], flags: VerifyFlags): Promise<number> {
-  // Both are loaded only when asked for, to keep a plain run's start-up short.
+export async function runVerify(io: Invocation, given: string[], flags: VerifyFlags): Promise<number> {
+  const sources = await orDefaultStore(io, given);
+  if (flags.each) return verifyEachTrail(io, sources, flags);
+  // The code for checkpoints and pages is loaded only when asked for, to keep a plain run's start-up short.
   const anchors =
     flags.checkpoint === undefined && flags.key === undefined
       ? undefined
@@ -24,7 +28,18 @@ export async function runVerify(io: Invocation, sources: string[], flags: Verify
       : await (await import("./report-file.js")).startReportFile(io, flags.html, sources, flags);
 
   const report = await readTrail(io, sources, flags, { anchors, onRecord: page?.onRecord, progress: true });
-  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : formatText(report));
+  await print(io, flags.json ? formatJson(report) : formatText(report));
   await page?.write(report);
   return report.ok ? EXIT.pass : EXIT.fail;
+}
+
+async function verifyEachTrail(io: Invocation, sources: string[], flags: VerifyFlags): Promise<number> {
+  const result = await readEachTrail(io, sources, flags);
+  await print(io, flags.json ? formatJson(result) : formatTrails(result));
+  if (result.ok) return EXIT.pass;
+  return result.trails.every((trail) => trail.ok || "error" in trail) ? EXIT.cannotCheck : EXIT.fail;
+}
+
+function formatJson(value: unknown): string {
+  return `${printableJson(JSON.stringify(value, null, 2))}\n`;
 }

@@ -1,71 +1,106 @@
+import { statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isOwnManifest } from "@audit-record/chain/internal";
+import { AuditRecordError, type Finding } from "@audit-record/core";
+import { finding, MAX_RECORD_BYTES, messageOf } from "@audit-record/core/internal";
 import { checkFormat } from "../manifest.js";
 import type { Snapshot } from "../snapshot.js";
-import { hasCode, ifPresent, readIfPresent, syncDirectory, withFile } from "./files.js";
+import { hasCode, ifPresent, readRange, syncDirectory, withFile } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, SIDE_DIRECTORY } from "./layout.js";
 import { withLock } from "./lock.js";
 import { type Mark, readMark, sameMark } from "./mark.js";
 
-const PATIENCE_MS = 2000;
+/** How long a reader waits for a writer to finish. */
+const WAIT_MS = 2000;
+const MAX_MANIFEST_BYTES = 1 << 20;
+// A line feed, or an object that is closed and not within another, shows that a whole record is there.
+const END_OF_RECORD = /\n|\}\s*(?:\{|$)/;
 
-interface Listed {
+/** One of the store's numbered files, and how much of it to read. */
+interface RecordFile {
   path: string;
+  number: number;
   length: number;
-  /** Undefined for a file that no writer of ours named. */
-  number: number | undefined;
 }
 
 /**
- * A directory store's durable records as of one moment, or undefined if the path is no such store. It writes nothing.
+ * Takes a snapshot of a directory store, which writers may be using. It writes nothing. `verifyTrail` does this itself
+ * when it is given a store's path, so call it only to read the same moment more than once.
  *
- * Bytes are left out only while a writer is seen to be at work on them. The mark alone never hides any: a store at
- * rest is given whole, with its torn tail and whatever else was put there.
+ * @throws `store-not-found` if the path is no directory store, `unknown-store-format` or `unreadable-input`.
+ * @example
+ * ```ts
+ * const snapshot = await snapshotDirectory("./trail");
+ * const report = await verifyTrail([snapshot], { extensions }).finally(() => snapshot.close());
+ * ```
  */
-export async function snapshotDirectory(directory: string): Promise<Snapshot | undefined> {
-  const isDirectory = async (path: string): Promise<boolean> =>
-    (await stat(path).catch(() => {}))?.isDirectory() === true;
-  if (!(await isDirectory(directory))) return undefined;
-  const readManifest = async (): Promise<string | undefined> =>
-    (await readIfPresent(join(directory, MANIFEST)))?.toString().replace(/^\ufeff/, "");
-  const isOurs = checkFormat((await readManifest()) ?? "", DIRECTORY, directory);
-  if (!isOurs && !(await isDirectory(join(directory, SIDE_DIRECTORY)))) return undefined;
-
-  const files = await listDurable(directory);
-  const sources = files.map(({ path, length, number }) => (number === undefined ? path : { path, length }));
-  return { sources, manifest: await readManifest(), close: async () => {} };
-}
-
-async function listDurable(directory: string): Promise<Listed[]> {
-  let files: Listed[];
+export async function snapshotDirectory(directory: string): Promise<Snapshot> {
   try {
-    files = await withLock(directory, { shared: true, timeoutMs: PATIENCE_MS }, () => list(directory));
+    if (!(await isDirectoryStore(directory))) {
+      throw new AuditRecordError("store-not-found", `${directory} is not a directory store.`);
+    }
+    const manifest = await readManifest(directory);
+    checkFormat(manifest ?? "", DIRECTORY, directory);
+    const { files, findings } = await listDurableFiles(directory);
+    const sources = files.map(({ path, length }) => ({ path, length }));
+    return { sources, manifest, verbatim: true, directory, findings, close: async () => {} };
+  } catch (cause) {
+    if (cause instanceof AuditRecordError) throw cause;
+    throw new AuditRecordError("unreadable-input", `Cannot read ${directory}: ${messageOf(cause)}.`, { cause });
+  }
+}
+
+/** Whether a directory is a store of ours, or a copy of one. Its manifest or its side directory is enough to show it. */
+export async function isDirectoryStore(directory: string): Promise<boolean> {
+  const side = await stat(join(directory, SIDE_DIRECTORY)).catch(() => undefined);
+  return side?.isDirectory() === true || isOwnManifest(await readManifest(directory).catch(() => undefined));
+}
+
+async function readManifest(directory: string): Promise<string | undefined> {
+  const path = join(directory, MANIFEST);
+  const bytes = await ifPresent(withFile(path, "read", (file) => readRange(file, 0, MAX_MANIFEST_BYTES + 1)));
+  if (bytes === undefined) return undefined;
+  if (bytes.length <= MAX_MANIFEST_BYTES) return new TextDecoder().decode(bytes);
+  throw new AuditRecordError("unreadable-input", `Cannot read ${path}: it is over the limit of 1 MiB.`);
+}
+
+/**
+ * Lists the files as far as no writer can still take them back. A store at rest is given whole, with a torn tail if it
+ * has one. While a writer is at work the list ends at its mark. Whoever can write the store can also hold its lock and
+ * move its mark, so any whole record that was there at the start and is left out gets a finding.
+ */
+async function listDurableFiles(directory: string): Promise<{ files: RecordFile[]; findings: Finding[] }> {
+  const atStart = await listFiles(directory);
+  let files: RecordFile[];
+  try {
+    files = await withLock(directory, { shared: true, timeoutMs: WAIT_MS }, () => listFiles(directory));
   } catch (error) {
-    // The holder of the lock is slow or suspended. What lies past its mark is not synced.
-    const mark = hasCode(error, "store-busy") ? await readSteadyMark(directory) : undefined;
-    if (mark !== undefined) return cutAt(mark, await list(directory));
-    files = await listWithoutLock(directory);
+    // Either a slow or suspended writer has the lock, or this reader cannot use the lock at all.
+    const mark = hasCode(error, "store-busy") ? await readSteadyMark(directory) : await watchMark(directory, atStart);
+    if (mark !== undefined) {
+      return { files: cutAt(mark, await listFiles(directory)), findings: await findHeldBack(atStart, mark) };
+    }
+    files = atStart;
   }
-  await syncLast(directory, files);
-  return files;
+  await syncLastFile(directory, files);
+  return { files, findings: [] };
 }
 
-// With no lock to ask, a writer shows itself by moving the mark.
-async function listWithoutLock(directory: string): Promise<Listed[]> {
-  const before = await readSteadyMark(directory);
-  const files = await list(directory);
-  const total = (listed: Listed[]): number => listed.reduce((sum, { length }) => sum + length, 0);
-  if (before === undefined) return (await readSteadyMark(directory)) ? listWithoutLock(directory) : files;
-  if (total(cutAt(before, files)) === total(files)) return files;
-  for (const start = performance.now(); performance.now() - start < PATIENCE_MS; await sleep(5)) {
-    const mark = await readSteadyMark(directory);
-    if (mark !== undefined && !sameMark(mark, before)) return cutAt(mark, await list(directory));
+/** Without the lock, a writer shows itself only by moving the mark. This gives that mark, or undefined if none is at work. */
+async function watchMark(directory: string, files: RecordFile[]): Promise<Mark | undefined> {
+  const first = await readSteadyMark(directory);
+  if (first === undefined) return undefined;
+  let mark = first;
+  for (const start = performance.now(); !covers(mark, files) && performance.now() - start < WAIT_MS; await sleep(5)) {
+    mark = (await readSteadyMark(directory)) ?? mark;
   }
-  return files;
+  // A mark that has passed the listed bytes may belong to records that replaced them, after a failed write.
+  return sameMark(mark, first) && !covers(mark, files) ? undefined : mark;
 }
 
-// A read may overlap a write.
+/** Reads the mark until two readings agree, since one may overlap a write. */
 async function readSteadyMark(directory: string): Promise<Mark | undefined> {
   const read = (): Promise<Mark | undefined> => readMark(directory).catch(() => undefined);
   for (let mark = await read(); ; ) {
@@ -75,27 +110,49 @@ async function readSteadyMark(directory: string): Promise<Mark | undefined> {
   }
 }
 
-async function list(directory: string): Promise<Listed[]> {
-  const names = (await readdir(directory)).filter((name) => name !== MANIFEST && !name.startsWith(".")).sort();
-  const files = await Promise.all(
-    names.map(async (name) => {
-      const path = join(directory, name);
-      const stats = await ifPresent(stat(path));
-      return stats?.isFile() ? [{ path, length: stats.size, number: fileNumber(name) }] : [];
-    }),
-  );
-  return files.flat();
+async function listFiles(directory: string): Promise<RecordFile[]> {
+  return (await readdir(directory)).sort().flatMap((name) => {
+    const path = join(directory, name);
+    const number = fileNumber(name);
+    // A store can have many thousands of files, and the lock is held meanwhile.
+    const stats = number === undefined ? undefined : statSync(path, { bigint: true, throwIfNoEntry: false });
+    return number !== undefined && stats?.isFile() ? [{ path, number, length: Number(stats.size) }] : [];
+  });
 }
 
-function cutAt(mark: Mark, files: Listed[]): Listed[] {
-  return files
-    .filter(({ number }) => number === undefined || number <= mark.file)
-    .map((file) => (file.number === mark.file ? { ...file, length: Math.min(file.length, mark.length) } : file));
+/** How much of a file lies before the mark. */
+function lengthBefore(mark: Mark, { number, length }: RecordFile): number {
+  if (number === mark.file) return Math.min(length, mark.length);
+  return number < mark.file ? length : 0;
 }
 
-// A writer that was killed between its write and its sync has left records that a power cut could still take back.
-async function syncLast(directory: string, files: Listed[]): Promise<void> {
-  const last = files.findLast(({ number, length }) => number !== undefined && length > 0);
+function covers(mark: Mark, files: RecordFile[]): boolean {
+  return files.every((file) => lengthBefore(mark, file) === file.length);
+}
+
+function cutAt(mark: Mark, files: RecordFile[]): RecordFile[] {
+  return files.map((file) => ({ ...file, length: lengthBefore(mark, file) }));
+}
+
+async function findHeldBack(files: RecordFile[], mark: Mark): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const file of files) {
+    const start = lengthBefore(mark, file);
+    const length = file.length - start;
+    if (length === 0) continue;
+    if (length <= MAX_RECORD_BYTES) {
+      const bytes = await ifPresent(withFile(file.path, "read", (handle) => readRange(handle, start, length)));
+      if (!END_OF_RECORD.test(bytes?.toString() ?? "\n")) continue;
+    }
+    const message = `The last ${length} bytes of this file hold whole records that were not checked, because a writer is at work and has not marked them as synced. Verify again. If this lasts, verify a copy of the directory.`;
+    findings.push({ ...finding("held-back", message), file: file.path });
+  }
+  return findings;
+}
+
+/** A writer that was killed between its write and its sync has left records that a power cut could still take back. */
+async function syncLastFile(directory: string, files: RecordFile[]): Promise<void> {
+  const last = files.findLast(({ length }) => length > 0);
   if (last === undefined) return;
   try {
     await withFile(last.path, "read", (file) => file.datasync());

@@ -3,8 +3,8 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { allExtensions } from "@audit-record/extensions";
-import { verifyTrail } from "@audit-record/trail";
 import { expect, onTestFinished, vi } from "vitest";
+import { verifyTrail } from "../../../trail/dist/index.js";
 import { createRecorder } from "../../src/index.js";
 
 export function event(purpose = "test", fields = {}) {
@@ -56,7 +56,7 @@ export function checkChain(lines) {
 
 export async function verifySnapshot(snapshot) {
   try {
-    return await verifyTrail(snapshot.sources, { extensions: allExtensions, manifest: snapshot.manifest, threads: 1 });
+    return await verifyTrail([snapshot], { extensions: allExtensions, threads: 1 });
   } finally {
     await snapshot.close();
   }

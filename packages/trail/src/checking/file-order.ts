@@ -1,7 +1,7 @@
 import { LinkOrder, type Piece, type Range, RangeBuilder, type RangeSettings } from "@audit-record/chain/internal";
 import { type Batch, FRAME_SIZE } from "../framing/batch.js";
 import { readBatches } from "../framing/read-batches.js";
-import type { Input } from "../input/sources.js";
+import type { Input, Platform } from "../input/input.js";
 import { checkBatch } from "./check-batch.js";
 
 /** An input whose first record has been looked at. */
@@ -11,35 +11,48 @@ export interface OrderedFile extends Piece {
 
 const PEEK_SIZE = 4096;
 
-/** Prepares to join files by their links. Those with no record are set apart, as they have no place. */
+/** Prepares to join files by their links. Files with no record are set apart, since no link places them. */
 export async function orderFiles(
   inputs: readonly Input[],
   settings: RangeSettings,
   allowSegments: boolean,
+  platform: Platform,
 ): Promise<{ order: LinkOrder<OrderedFile>; empty: Input[] }> {
   const builder = new RangeBuilder({ ...settings, keep: "nothing" });
-  const check = ({ bytes, frames }: Batch, from: number, to?: number): Range =>
-    checkBatch({ bytes, frames: frames.subarray(from, to) }, builder);
+  const checkFrame = ({ bytes, frames }: Batch, index: number): Range =>
+    checkBatch({ bytes, frames: frames.subarray(index * FRAME_SIZE, (index + 1) * FRAME_SIZE) }, builder);
+  const firstOf = async (input: Input): Promise<Piece["first"] | undefined> => {
+    for await (const batch of readBatches(input, platform, { blockSize: PEEK_SIZE })) {
+      // A frame may be a fault of the file and no record, such as NUL bytes before the first one.
+      for (let index = 0; index < batch.frames.length / FRAME_SIZE; index++) {
+        const [run] = checkFrame(batch, index).runs;
+        if (run !== undefined) return run.first;
+      }
+    }
+    return undefined;
+  };
+  const lastHashOf = async (input: Input): Promise<string | undefined> => {
+    let hash: string | undefined;
+    for await (const batch of readBatches(input, platform)) {
+      const run = checkFrame(batch, batch.frames.length / FRAME_SIZE - 1).runs.at(-1);
+      if (run !== undefined) hash = run.last.hash;
+    }
+    return hash;
+  };
 
   const files: OrderedFile[] = [];
   const empty: Input[] = [];
   for (const given of inputs) {
     const { peeked, input } = given.once ? rewindable(given) : { peeked: given, input: given };
-    let first: Piece["first"] | undefined;
-    for await (const batch of readBatches(peeked, PEEK_SIZE)) {
-      first = check(batch, 0, FRAME_SIZE).runs[0]?.first;
-      break;
-    }
+    const first = await firstOf(peeked);
     if (first === undefined) empty.push(input);
     else files.push({ input, first });
   }
 
-  const endsOf = async (left: OrderedFile[]): Promise<(string | undefined)[]> => {
-    const ends = new Map<Input, string | undefined>();
-    for (const { input } of left.filter((file) => !file.input.once)) {
-      for await (const batch of readBatches(input)) ends.set(input, check(batch, -FRAME_SIZE).runs.at(-1)?.last.hash);
-    }
-    return [...ends.values()];
+  const endsOf = async (remaining: OrderedFile[]): Promise<(string | undefined)[]> => {
+    const ends: (string | undefined)[] = [];
+    for (const { input } of remaining) if (!input.once) ends.push(await lastHashOf(input));
+    return ends;
   };
   return { order: new LinkOrder(files, allowSegments, endsOf), empty };
 }

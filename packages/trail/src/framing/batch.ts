@@ -1,8 +1,6 @@
 import type { Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
 
-export const MAX_RECORD_BYTES = 16 << 20;
-
 /** What a frame marks: a record's text, a record that cannot be read, or a fault of the file around its records. */
 export const FRAME = {
   text: 0,
@@ -12,13 +10,14 @@ export const FRAME = {
   noComma: 4,
   noElement: 5,
   afterArray: 6,
+  nulBytes: 7,
 } as const;
 export type FrameKind = (typeof FRAME)[keyof typeof FRAME];
 
 /** How many numbers a frame takes: its kind, start, end and line. */
 export const FRAME_SIZE = 4;
 
-/** Consecutive records of one file, as bytes. Those are valid only until the next batch is asked for. */
+/** Consecutive records of one file, as bytes. The bytes are valid only until the next batch is asked for. */
 export interface Batch {
   bytes: Uint8Array;
   frames: Float64Array;
@@ -42,6 +41,10 @@ const FAULTS = {
   ],
   [FRAME.noComma]: ["malformed", "This is not JSON: expected a comma or the end of the array."],
   [FRAME.noElement]: ["malformed", "This is not JSON: the array has a comma too many."],
+  [FRAME.nulBytes]: [
+    "malformed",
+    "Here is a run of NUL bytes, such as a crash leaves in place of data, or logrotate's copytruncate before it. The records after it were checked.",
+  ],
   [FRAME.afterArray]: [
     "malformed",
     "Something follows the end of the array. A file holds one array, or objects one after another.",

@@ -1,3 +1,4 @@
+export const NUL = 0x00;
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const QUOTE = 0x22;
@@ -12,4 +13,18 @@ export const CLOSE_BRACE = 0x7d;
 /** JSON's four whitespace characters. */
 export function isBlank(byte: number | undefined): boolean {
   return byte === 0x20 || byte === LF || byte === CR || byte === 0x09;
+}
+
+const lenientDecoder = new TextDecoder();
+
+/** Bytes as text to search in. Invalid UTF-8 becomes U+FFFD, so the result must never be checked as a record. */
+export function looseText(bytes: Uint8Array): string {
+  return lenientDecoder.decode(bytes);
+}
+
+export function concatBytes(first: Uint8Array, second: Uint8Array): Uint8Array {
+  const both = new Uint8Array(first.length + second.length);
+  both.set(first);
+  both.set(second, first.length);
+  return both;
 }

@@ -1,10 +1,21 @@
-import { type Batch, FRAME, FRAME_SIZE, type FrameKind, MAX_RECORD_BYTES } from "./batch.js";
-import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, CR, isBlank, LF, OPEN_BRACE, OPEN_BRACKET } from "./bytes.js";
+import { MAX_RECORD_BYTES } from "@audit-record/core/internal";
+import { type Batch, FRAME, FRAME_SIZE, type FrameKind } from "./batch.js";
+import { CLOSE_BRACE, CLOSE_BRACKET, COMMA, CR, isBlank, LF, NUL, OPEN_BRACE, OPEN_BRACKET } from "./bytes.js";
 import { RecordScanner } from "./record-scanner.js";
 
-// Keeps a batch's results small when its records are tiny.
+// This limit keeps a batch's results small when its records are tiny.
 const MAX_FRAMES = 4096;
+const NO_BYTES = new Uint8Array(0);
 
+export interface FramerOptions {
+  /** Take a line that looks like a whole record for one, without scanning it. It may prove to hold several. */
+  trustLines?: boolean;
+  /** The number of the first line. */
+  line?: number;
+  allocate?: (size: number) => Uint8Array;
+}
+
+/** Where the framer is in the file's own syntax: among objects that follow one another, or in or after an array. */
 type Position = "start" | "objects" | "array-start" | "after-comma" | "after-element" | "after-damage" | "after-array";
 
 /**
@@ -12,27 +23,33 @@ type Position = "start" | "objects" | "array-start" | "after-comma" | "after-ele
  * so that its batches do not depend on how the bytes arrive.
  */
 export class Framer {
-  private buffer: Buffer;
+  private buffer: Uint8Array;
   private filled = 0;
   private scanned = 0;
   private position: Position = "start";
   private frames: number[] = [];
   private readonly scanner = new RecordScanner();
-  /** The record being scanned. One that is too long has lost its bytes. */
+  /** The record being scanned. If it is too long, its bytes have been dropped. */
   private open: { start: number; tooLong: boolean } | undefined;
+  private inNulRun = false;
+  private line: number;
+  private readonly trustLines: boolean;
+  private readonly allocate: (size: number) => Uint8Array;
 
-  /** @param trustLines - Take a line that looks like a whole record for one, unscanned. It may hold several. */
   constructor(
     private readonly blockSize: number,
-    private readonly trustLines = true,
-    private line = 1,
+    { trustLines = true, line = 1, allocate = (size) => new Uint8Array(size) }: FramerOptions = {},
   ) {
-    this.buffer = Buffer.allocUnsafe(2 * blockSize);
+    this.trustLines = trustLines;
+    this.line = line;
+    this.allocate = allocate;
+    this.buffer = NO_BYTES;
   }
 
   *push(chunk: Uint8Array): Generator<Batch> {
     for (let taken = 0; taken < chunk.length; ) {
       const piece = chunk.subarray(taken, taken + this.scanned + this.blockSize - this.filled);
+      this.makeRoom(this.filled + piece.length);
       this.buffer.set(piece, this.filled);
       this.filled += piece.length;
       taken += piece.length;
@@ -53,7 +70,7 @@ export class Framer {
 
   private *scanBlock(): Generator<Batch> {
     const block = this.buffer.subarray(0, this.filled);
-    // Remembered, or a file of many records on one line would be searched once for each.
+    // The next line feed is remembered, or a line of many records would be searched once for each of them.
     let lineFeed = -1;
     while (this.scanned < block.length) {
       if (this.frames.length >= MAX_FRAMES * FRAME_SIZE) yield this.takeBatch();
@@ -65,6 +82,8 @@ export class Framer {
         continue;
       }
       const byte = block[at] as number;
+      if (byte === NUL && !this.inNulRun) this.addFault(FRAME.nulBytes);
+      this.inNulRun = byte === NUL;
       if (byte === OPEN_BRACE && this.position === "objects" && this.trustLines) {
         if (lineFeed < at) lineFeed = (block.indexOf(LF, at) + 1 || block.length + 1) - 1;
         const end = block[lineFeed - 1] === CR ? lineFeed - 1 : lineFeed;
@@ -76,7 +95,7 @@ export class Framer {
         }
       }
       if (byte === LF) this.line++;
-      if (isBlank(byte) || this.takePunctuation(byte)) this.scanned++;
+      if (isBlank(byte) || byte === NUL || this.takePunctuation(byte)) this.scanned++;
       else {
         this.open = { start: at, tooLong: false };
         this.scanner.begin(byte, this.position !== "objects");
@@ -112,7 +131,7 @@ export class Framer {
     if (this.position !== "objects") this.position = this.scanner.state === "closed" ? "after-element" : "after-damage";
   }
 
-  // One line that has its line feed was written whole, however wrong it is.
+  /** Whether the file ends inside this record. A single line that has its line feed was written whole, however wrong it is. */
   private isTorn(start: number): boolean {
     if (this.scanner.state === "closed" || this.scanner.state === "damaged") return false;
     const text = this.buffer.subarray(start, this.trimEnd(start, this.filled));
@@ -135,16 +154,22 @@ export class Framer {
     return { bytes: this.buffer.subarray(0, this.filled), frames };
   }
 
-  /** Moves the unfinished record to the front, and makes room for a block after it. */
+  /** Grows the buffer only as needed, since a trail can have many thousands of small files. */
+  private makeRoom(size: number): void {
+    if (size <= this.buffer.length) return;
+    const larger = this.allocate(this.buffer.length === 0 ? size : 2 * size);
+    larger.set(this.buffer.subarray(0, this.filled));
+    this.buffer = larger;
+  }
+
+  /** Moves the unfinished record to the front of the buffer. */
   private keepOpenRecord(): void {
     const { open } = this;
-    // A block of slack, since blanks after a record do not count.
+    // The limit has a block of slack here, since blanks after a record do not count towards it.
     if (open !== undefined && this.filled - open.start > MAX_RECORD_BYTES + this.blockSize) open.tooLong = true;
-    const kept = this.buffer.subarray(open === undefined || open.tooLong ? this.filled : open.start, this.filled);
-    const needed = kept.length + this.blockSize;
-    if (needed > this.buffer.length) this.buffer = Buffer.allocUnsafe(2 * needed);
-    if (kept.buffer !== this.buffer.buffer || kept.byteOffset !== this.buffer.byteOffset) this.buffer.set(kept);
-    this.filled = this.scanned = kept.length;
+    const start = open === undefined || open.tooLong ? this.filled : open.start;
+    if (start > 0) this.buffer.copyWithin(0, start, this.filled);
+    this.filled = this.scanned = this.filled - start;
     if (open !== undefined) open.start = 0;
   }
 }

@@ -12,7 +12,7 @@ import {
 } from "./bytes.js";
 
 /**
- * Finds where one record's text ends, across any number of blocks. It does not judge syntax: it is exact on valid
+ * Finds where one record's text ends, across any number of blocks. It does not check syntax: it is exact on valid
  * JSON, and on damaged JSON it ends where the next record seems to begin, so that one fault costs one record.
  */
 export class RecordScanner {
@@ -58,6 +58,7 @@ export class RecordScanner {
     return -1;
   }
 
+  /** Whether a byte that is not blank begins the next record, or the punctuation before it. */
   private belongsToNext(byte: number): boolean {
     const { state, indent, last } = this;
     if (state === "closed") return byte === OPEN_BRACE;
@@ -85,6 +86,7 @@ export class RecordScanner {
   }
 }
 
+/** Skips the ordinary characters of a string. */
 function skipText(bytes: Uint8Array, from: number, end: number): number {
   let index = from;
   while (index < end) {

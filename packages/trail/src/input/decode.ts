@@ -1,36 +1,53 @@
-import { pipeline } from "node:stream";
-import { messageOf } from "@audit-record/core/internal";
-import { unreadable } from "./io-error.js";
-import type { Input } from "./sources.js";
-import { describeWrongFormat } from "./wrong-format.js";
-
-type Chunks = AsyncIterable<Uint8Array>;
+import { concatBytes } from "../framing/bytes.js";
+import { type Chunks, cannotRead, type Input, type Platform } from "./input.js";
 
 const HEAD_LENGTH = 512;
+const GZIP = [0x1f, 0x8b];
+const UTF8_MARK = [0xef, 0xbb, 0xbf];
+const UTF16BE_MARK = [0xfe, 0xff];
+const UTF16LE_MARK = [0xff, 0xfe];
+const UTF32LE_MARK = [0xff, 0xfe, 0, 0];
+
+export interface DecodeOptions {
+  chunkSize: number;
+  /** Is told how many bytes were read, before they are unpacked. */
+  onBytes?: ((count: number) => void) | undefined;
+  /** Given the first decoded bytes, says why the input must be refused, if it must. */
+  refuse?: (head: Uint8Array) => string | undefined;
+}
 
 /** An input as UTF-8 with no byte order mark, whether it is stored so, as UTF-16, or gzipped. */
-export async function* readUtf8(input: Input, chunkSize: number, onBytes?: (count: number) => void): Chunks {
+export async function* readUtf8(
+  input: Input,
+  platform: Platform,
+  { chunkSize, onBytes, refuse }: DecodeOptions,
+): AsyncGenerator<Uint8Array> {
   try {
-    let [head, chunks] = await peek(counted(input.open(chunkSize), onBytes));
-    if (head[0] === 0x1f && head[1] === 0x8b) [head, chunks] = await peek(gunzip(chunks, chunkSize));
+    let { head, chunks } = await peek(counted(input.open(chunkSize), onBytes));
+    if (startsWith(head, GZIP)) ({ head, chunks } = await peek(platform.gunzip(chunks, chunkSize)));
 
-    const mark = head.toString("hex", 0, 4);
-    if (mark.startsWith("efbbbf")) [head, chunks] = await peek(chunks, 3);
-    else if (mark.startsWith("feff")) [head, chunks] = await peek(transcode(chunks, "utf-16be"));
-    else if (mark.startsWith("fffe") && mark !== "fffe0000") [head, chunks] = await peek(transcode(chunks, "utf-16le"));
+    if (startsWith(head, UTF8_MARK)) ({ head, chunks } = await peek(chunks, UTF8_MARK.length));
+    else if (startsWith(head, UTF16BE_MARK)) ({ head, chunks } = await peek(transcode(chunks, "utf-16be")));
+    else if (startsWith(head, UTF16LE_MARK) && !startsWith(head, UTF32LE_MARK)) {
+      ({ head, chunks } = await peek(transcode(chunks, "utf-16le")));
+    }
 
-    const wrongFormat = describeWrongFormat(input.name, head.subarray(0, HEAD_LENGTH));
+    const refusal = refuse?.(head.subarray(0, HEAD_LENGTH));
     for await (const chunk of chunks) {
-      // Thrown in the loop, so that the file is closed.
-      if (wrongFormat !== undefined) throw new Error(wrongFormat);
+      // The refusal is thrown inside the loop, because leaving the loop closes the file.
+      if (refusal !== undefined) throw new Error(refusal);
       yield chunk;
     }
   } catch (error) {
-    throw unreadable(input.name === "-" ? "standard input" : input.name, error);
+    throw cannotRead(input.name, error);
   }
 }
 
-async function* counted(chunks: Chunks | Iterable<Uint8Array>, onBytes?: (count: number) => void): Chunks {
+export function startsWith(bytes: Uint8Array, start: readonly number[]): boolean {
+  return start.every((byte, index) => bytes[index] === byte);
+}
+
+async function* counted(chunks: Chunks, onBytes?: (count: number) => void): AsyncGenerator<Uint8Array> {
   for await (const chunk of chunks) {
     if (!(chunk instanceof Uint8Array)) throw new Error("it gave something other than bytes");
     onBytes?.(chunk.length);
@@ -38,16 +55,20 @@ async function* counted(chunks: Chunks | Iterable<Uint8Array>, onBytes?: (count:
   }
 }
 
-/** The first bytes, and a stream that still begins with them, both less the first `skip`. */
-async function peek(chunks: Chunks, skip = 0): Promise<[Buffer, Chunks]> {
-  const iterator = chunks[Symbol.asyncIterator]();
-  let head = Buffer.alloc(0);
+/** Looks at the first bytes of a stream, and gives a stream that still begins with them. Both leave out `skip` bytes. */
+async function peek(
+  stream: AsyncIterable<Uint8Array>,
+  skip = 0,
+): Promise<{ head: Uint8Array; chunks: AsyncIterable<Uint8Array> }> {
+  const iterator = stream[Symbol.asyncIterator]();
+  let head: Uint8Array = new Uint8Array(0);
   while (head.length < HEAD_LENGTH + skip) {
     const next = await iterator.next();
     if (next.done) break;
-    head = Buffer.concat([head, next.value]);
+    // A short chunk is copied, since its source may use the same memory for the next one.
+    head = head.length === 0 && next.value.length >= HEAD_LENGTH + skip ? next.value : concatBytes(head, next.value);
   }
-  async function* replay(): Chunks {
+  async function* replay(): AsyncGenerator<Uint8Array> {
     try {
       yield head.subarray(skip);
       yield* { [Symbol.asyncIterator]: () => iterator };
@@ -55,51 +76,15 @@ async function peek(chunks: Chunks, skip = 0): Promise<[Buffer, Chunks]> {
       await iterator.return?.();
     }
   }
-  return [head.subarray(skip), replay()];
+  return { head: head.subarray(skip), chunks: replay() };
 }
 
-async function* gunzip(chunks: Chunks, chunkSize: number): Chunks {
-  const { createGunzip } = await import("node:zlib");
-  const inflater = createGunzip({ chunkSize });
-  let fed = 0;
-  let lastData = 0;
-  let readAll = (): void => {};
-  const allRead = new Promise<void>((resolve) => {
-    readAll = resolve;
-  });
-  async function* feed(): Chunks {
-    try {
-      for await (const chunk of chunks) {
-        const last = chunk.findLastIndex((byte) => byte !== 0);
-        if (last !== -1) lastData = fed + last + 1;
-        fed += chunk.length;
-        // Once zlib has stopped short, the rest is only looked at.
-        if (!inflater.readableEnded) yield chunk;
-      }
-    } finally {
-      readAll();
-    }
-  }
-  // A failure destroys the inflater, and so reaches the loop.
-  pipeline(feed(), inflater, () => {});
-  try {
-    yield* inflater.iterator({ destroyOnReturn: false });
-    await allRead;
-  } catch (error) {
-    if (!String((error as NodeJS.ErrnoException).code).startsWith("Z_")) throw error;
-    throw new Error(`its gzip data is damaged or cut short (${messageOf(error)})`);
-  } finally {
-    inflater.destroy();
-  }
-  // zlib takes a zero byte after a member for padding, and would skip any records behind it.
-  if (lastData > inflater.bytesWritten) throw new Error("something follows the end of its gzip data");
-}
-
-async function* transcode(chunks: Chunks, encoding: "utf-16le" | "utf-16be"): Chunks {
+async function* transcode(chunks: Chunks, encoding: "utf-16le" | "utf-16be"): AsyncGenerator<Uint8Array> {
   const decoder = new TextDecoder(encoding, { fatal: true });
-  const decode = (chunk?: Uint8Array): Buffer => {
+  const encoder = new TextEncoder();
+  const decode = (chunk?: Uint8Array): Uint8Array => {
     try {
-      return Buffer.from(decoder.decode(chunk, { stream: chunk !== undefined }));
+      return encoder.encode(decoder.decode(chunk, { stream: chunk !== undefined }));
     } catch {
       throw new Error("it begins as UTF-16, but is cut short or is not valid UTF-16 throughout");
     }

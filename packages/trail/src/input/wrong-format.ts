@@ -1,26 +1,39 @@
-const OTHER_FORMATS: [magic: string, name: string][] = [
-  ["504b0304", "a zip archive or a spreadsheet"],
-  ["28b52ffd", "compressed with zstd"],
-  ["fd377a585a", "compressed with xz"],
-  ["425a68", "compressed with bzip2"],
-  ["1f8b", "gzipped twice"],
-  ["fffe0000", "UTF-32"],
-  ["0000feff", "UTF-32"],
+import { looseText, OPEN_BRACE } from "../framing/bytes.js";
+import { startsWith } from "./decode.js";
+
+const OTHER_FORMATS: [start: number[], name: string][] = [
+  [[0x50, 0x4b, 0x03, 0x04], "a zip archive or a spreadsheet"],
+  [[0x28, 0xb5, 0x2f, 0xfd], "compressed with zstd"],
+  [[0xfd, 0x37, 0x7a, 0x58, 0x5a], "compressed with xz"],
+  [[0x42, 0x5a, 0x68], "compressed with bzip2"],
+  [[0x1f, 0x8b], "gzipped twice"],
+  [[0xff, 0xfe, 0, 0], "UTF-32"],
+  [[0, 0, 0xfe, 0xff], "UTF-32"],
 ];
+const TAR_MARK = [...new TextEncoder().encode("ustar")];
+const TAR_MARK_OFFSET = 257;
+const ASCII_IN_WIDE_UNITS = /^(?:(?:[\0-\x7f]\0){4}|(?:\0[\0-\x7f]){4})/;
 const CSV_HEADER = /^(?:sep=.\r?\n|"?[\w .-]+"?(?:[,;\t]"?[\w .:-]*"?){2,}[,;\t\r\n])/;
 
-/** Why an input that begins so is no export at all, rather than a damaged one. It reads on from "Cannot read X:". */
-export function describeWrongFormat(name: string, head: Buffer): string | undefined {
-  const hex = head.toString("hex", 0, 8);
-  const text = head.toString("latin1");
-  const other =
-    text.startsWith("ustar", 257) && text.includes("\0")
-      ? "a tar archive"
-      : OTHER_FORMATS.find(([magic]) => hex.startsWith(magic))?.[1];
-  if (other !== undefined) return `it is ${other}. Give the records as JSON in UTF-8, plain or gzipped`;
-  if (/^(?:(?:[0-7].00){4}|(?:00[0-7].){4})$/.test(hex) && /[{[]/.test(text)) {
-    return "it looks like UTF-16 or UTF-32 with no byte order mark. Save it as UTF-8";
-  }
+/** Says why an input that begins so is no export at all, rather than a damaged one. The text follows "Cannot read X:". */
+export function describeWrongFormat(name: string, head: Uint8Array): string | undefined {
+  if (head[0] === OPEN_BRACE && head[1] !== 0) return undefined;
+  const hidden = describeHiddenText(head);
+  if (hidden !== undefined) return hidden;
+  const text = looseText(head);
   if (/^\s*(?:[{[]|$)/.test(text) || !(/\.[ct]sv(?:\.gz)?$/i.test(name) || CSV_HEADER.test(text))) return undefined;
   return 'it is CSV, which cannot tell null from "" and so cannot be verified. Export JSON with one record a line: `audit-record export STORE`, or from PostgreSQL `psql -At` with one jsonb_build_object(…) a row';
+}
+
+/** The same, for the formats that could hold records without showing any of their text. */
+export function describeHiddenText(head: Uint8Array): string | undefined {
+  const other =
+    startsWith(head.subarray(TAR_MARK_OFFSET), TAR_MARK) && head.includes(0)
+      ? "a tar archive"
+      : OTHER_FORMATS.find(([start]) => startsWith(head, start))?.[1];
+  if (other !== undefined) return `it is ${other}. Give the records as JSON in UTF-8, plain or gzipped`;
+  const text = looseText(head);
+  // A run of NUL bytes before a record is damage, which the framer reports.
+  if (!ASCII_IN_WIDE_UNITS.test(text) || !/[{[]\0/.test(text)) return undefined;
+  return "it looks like UTF-16 or UTF-32 with no byte order mark. Save it as UTF-8";
 }

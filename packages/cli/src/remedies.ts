@@ -1,0 +1,25 @@
+// The libraries name their own options in messages, between backticks. On the command line those are flags.
+import type { Finding } from "@audit-record/core";
+
+const FLAGS: Readonly<Record<string, string>> = {
+  "Install its package and pass it in `extensions`": "Give its entry with --registry",
+  "`after`": "--after",
+  "`allowEmpty`": "--allow-empty",
+  "`allowSegments`": "--allow-segments",
+  "`anyOrder`": "--any-order",
+  "`chain`": "--chain",
+  "`integrityOnly`": "--integrity-only",
+  "`manifest`": "--manifest",
+  "`recursive`": "--recursive",
+  "`threads`": "--threads",
+  "`verifyEach`": "verify --each",
+};
+
+/** A library's message, with its remedies in the words of the command line. */
+export function nameFlags(message: string): string {
+  return Object.entries(FLAGS).reduce((text, [option, flag]) => text.replaceAll(option, flag), message);
+}
+
+export function nameFlagsInFindings<Result extends { findings: Finding[] }>(result: Result): Result {
+  return { ...result, findings: result.findings.map((found) => ({ ...found, message: nameFlags(found.message) })) };
+}

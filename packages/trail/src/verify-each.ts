@@ -1,0 +1,120 @@
+import { basename, resolve } from "node:path";
+import type { Report } from "@audit-record/chain";
+import { AuditRecordError } from "@audit-record/core";
+import type { Snapshot } from "@audit-record/recorder";
+import { fileHoldsRecords, isStore, listDirectory, MANIFEST } from "./node/directory.js";
+import { FileOpener, identityOf, statusOf } from "./node/files.js";
+import type { TrailSource } from "./node/sources.js";
+import { checkTrailOptions, type VerifyTrailOptions, verifyTrail } from "./verify-trail.js";
+
+/** A trail whose snapshot is taken when its turn comes. `postgresChains` gives these. */
+export interface NamedTrail {
+  name: string;
+  snapshot(): Promise<Snapshot>;
+}
+
+/** The verdicts on several trails. `audit-record verify --each --json` prints the same. */
+export interface EachReport {
+  /** Every trail passes. */
+  ok: boolean;
+  /** Each trail's report, or why it could not be checked. */
+  trails: (({ name: string } & Report) | { name: string; ok: false; error: string })[];
+}
+
+type EachSource = Exclude<TrailSource, Snapshot | { path: string }> | NamedTrail;
+
+interface Member {
+  name: string;
+  /** The name to use if another member has the same short one. */
+  fullName: string;
+  sources: TrailSource[] | NamedTrail;
+}
+
+/**
+ * Verifies several separate trails, such as those of a fleet. A file or a store is one trail. In any other directory,
+ * each subdirectory and each file of records is one. A trail that cannot be checked does not stop the others.
+ *
+ * @throws `invalid-option`, or `unreadable-input` if a directory cannot be listed or holds no trail.
+ * @example
+ * ```ts
+ * const { ok, trails } = await verifyEach(["./fleet"], { extensions });
+ * for (const trail of trails) console.log(trail.name, trail.ok);
+ * ```
+ */
+export async function verifyEach(sources: readonly EachSource[], options: VerifyTrailOptions): Promise<EachReport> {
+  checkTrailOptions(options);
+  if (options.head !== undefined || options.after !== undefined || options.anchors?.length) {
+    const message =
+      "A head, a checkpoint or the hash in `after` belongs to one trail, so it cannot go with `verifyEach`.";
+    throw new AuditRecordError("invalid-option", message);
+  }
+  if (!Array.isArray(sources) || sources.length === 0) {
+    throw new AuditRecordError("invalid-option", "Expected a list of one or more sources.");
+  }
+  const members: Member[] = [];
+  for (const source of new Set<EachSource>(sources)) members.push(...(await membersOf(source)));
+
+  const namesakes = new Map<string, number>();
+  for (const { name } of members) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
+  const trails: EachReport["trails"] = [];
+  for (const member of members) {
+    const name = namesakes.get(member.name) === 1 ? member.name : member.fullName;
+    try {
+      trails.push({ name, ...(await verifyMember(member, options)) });
+    } catch (error) {
+      if (!(error instanceof AuditRecordError) || error.code === "invalid-option") throw error;
+      trails.push({ name, ok: false, error: error.message });
+    }
+  }
+  return { ok: trails.every(({ ok }) => ok), trails };
+}
+
+async function verifyMember({ sources }: Member, options: VerifyTrailOptions): Promise<Report> {
+  if (Array.isArray(sources)) return verifyTrail(sources, options);
+  const snapshot = await sources.snapshot();
+  return verifyTrail([snapshot], options).finally(() => snapshot.close());
+}
+
+async function membersOf(source: EachSource): Promise<Member[]> {
+  if (typeof source !== "string") {
+    return [{ name: source.name, fullName: source.name, sources: "snapshot" in source ? source : [source] }];
+  }
+  const member = (path: string, ...others: string[]): Member => ({
+    name: path === "-" ? path : basename(resolve(path)),
+    fullName: path,
+    sources: [path, ...others],
+  });
+  if (source === "-" || !statusOf(source)?.isDirectory() || (await isNumberedStore(source))) return [member(source)];
+
+  const entries = listDirectory(source);
+  const manifests = entries.filter(({ name }) => name === MANIFEST).map(({ path }) => path);
+  const members: Member[] = [];
+  const seen = new Set<string>();
+  // A symbolic link comes last, so that a trail goes by its own name.
+  for (const { name, path, stats } of entries.toSorted((a, b) => Number(a.isLink) - Number(b.isLink))) {
+    if (name === MANIFEST || (stats !== undefined && seen.has(identityOf(path, stats)))) continue;
+    if (stats !== undefined) seen.add(identityOf(path, stats));
+    // A link that leads nowhere is a member too, so that a missing trail fails.
+    if (stats === undefined || stats.isDirectory()) members.push(member(path));
+    else if (stats.isFile() && (await mayHoldRecords(path, Number(stats.size))))
+      members.push(member(path, ...manifests));
+  }
+  if (members.length > 0) return members;
+  throw new AuditRecordError("unreadable-input", `Cannot read ${source}: it holds no trail.`);
+}
+
+/** Whether a directory is one store, and not several exports that lie beside the manifest of one. */
+async function isNumberedStore(directory: string): Promise<boolean> {
+  if (!(await isStore(directory))) return false;
+  const names = listDirectory(directory).map(({ name }) => name);
+  return names.every((name) => name === MANIFEST) || names.some((name) => /^\d{12}\.jsonl$/.test(name));
+}
+
+/** A file that cannot be read may hold records, and its row then says why it could not be checked. */
+async function mayHoldRecords(path: string, size: number): Promise<boolean> {
+  try {
+    return await fileHoldsRecords(new FileOpener().input(path, size));
+  } catch {
+    return true;
+  }
+}
