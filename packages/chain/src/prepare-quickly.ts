@@ -15,20 +15,18 @@ import {
 import type { PreparedRecord } from "./seal.js";
 
 const coreRule = (name: string): FieldRule => compileFieldRule(RECORD_FIELDS[name] as FieldKeywords);
-const CORE = {
-  principal: coreRule("principal_id"),
-  type: coreRule("event_type"),
-  tool: coreRule("tool_name"),
-  outcome: coreRule("outcome"),
-};
+const checkOutcome = coreRule("outcome");
 
 /** An extension's rules, with its fields in canonical order and their keys already written. */
 interface Layout {
   type: string;
   key: string;
   binding: ExtensionRules["binding"];
-  fields: ({ name: string; key: string; required: boolean } & FieldRules)[];
+  fields: { name: string; key: string; required: boolean; write: FieldWriter }[];
 }
+
+/** Checks one field's value. It gives the value as recorded and its canonical text, or undefined if in any doubt. */
+type FieldWriter = (given: unknown) => { value: unknown; text: string } | undefined;
 
 type FieldRules = NonNullable<ReturnType<ExtensionRules["fields"]["get"]>>;
 
@@ -39,12 +37,15 @@ type FieldRules = NonNullable<ReturnType<ExtensionRules["fields"]["get"]>>;
  */
 export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRecord | undefined {
   const layouts = Array.from(rules, layoutOf).sort((a, b) => compareCodePoints(a.type, b.type));
+  const writeType = fieldWriter(coreRule("event_type"));
+  const writePrincipal = fieldWriter(coreRule("principal_id"));
+  const writeTool = fieldWriter(coreRule("tool_name"));
 
   return ({ event_id, occurred_at, principal_id, event_type, tool_name, outcome, extensions }) => {
-    if (!isObject(extensions) || CORE.outcome(outcome) !== undefined) return undefined;
-    const type = writeValue(event_type, CORE.type);
-    const principal = writeValue(principal_id, CORE.principal);
-    const tool = writeValue(tool_name, CORE.tool);
+    if (!isObject(extensions) || checkOutcome(outcome) !== undefined) return undefined;
+    const type = writeType(event_type)?.text;
+    const principal = writePrincipal(principal_id)?.text;
+    const tool = writeTool(tool_name)?.text;
     if (type === undefined || principal === undefined || tool === undefined) return undefined;
 
     // The parts are joined into one flat string. Concatenation would keep each part alive while the record is queued.
@@ -65,8 +66,8 @@ export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRec
 
 function layoutOf([type, { fields, required, binding }]: [string, ExtensionRules]): Layout {
   const keyOf = (name: string): string => `${JSON.stringify(name)}:`;
-  const listed = Array.from(fields, ([name, own]) => ({
-    ...own,
+  const listed = Array.from(fields, ([name, { check, encode }]) => ({
+    write: fieldWriter(check, encode),
     name,
     key: keyOf(name),
     required: required.includes(name),
@@ -80,7 +81,7 @@ function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCou
   const names = Object.keys(data);
   let known = 0;
   let text = "";
-  for (const { name, key, required, check, encode } of layout.fields) {
+  for (const { name, key, required, write } of layout.fields) {
     const isGiven = names.includes(name);
     if (isGiven) known++;
     const given = isGiven ? data[name] : undefined;
@@ -88,13 +89,32 @@ function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCou
       if (required) return undefined;
       continue;
     }
-    const value = encode && Array.isArray(given) ? encodeSet(encode, given) : given;
-    const written = writeValue(value, check);
+    const written = write(given);
     if (written === undefined) return undefined;
+    const { value } = written;
     if (name === layout.binding?.field && layout.binding.conflict(value, outcome, extensionCount)) return undefined;
-    text += text === "" ? key + written : `,${key}${written}`;
+    text += text === "" ? key + written.text : `,${key}${written.text}`;
   }
   return known === names.length ? `{${text}}` : undefined;
+}
+
+/** Most fields have the same value in one event as in the next, so each writer remembers its last accepted value. */
+function fieldWriter(check: FieldRule, encode?: FieldRules["encode"]): FieldWriter {
+  let last: { given: unknown; value: unknown; text: string } | undefined;
+  return (given) => {
+    // A set is copied, because its owner may change it before the next event.
+    const members: string[] | undefined = encode && Array.isArray(given) ? Array.from(given) : undefined;
+    if (last && (members ? hasSameMembers(members, last.given) : given === last.given)) return last;
+    const value = encode && members ? encodeSet(encode, members) : given;
+    const text = writeValue(value, check);
+    if (text === undefined) return undefined;
+    last = { given: members ?? given, value, text };
+    return last;
+  };
+}
+
+function hasSameMembers(members: readonly string[], other: unknown): boolean {
+  return Array.isArray(other) && other.length === members.length && members.every((each, at) => each === other[at]);
 }
 
 function encodeSet(encode: NonNullable<FieldRules["encode"]>, members: string[]): string | null | undefined {

@@ -84,3 +84,12 @@ test.each(examples)("it takes an example of %s", (type, data) => {
   const fields = { ...STAMP, principal_id: "p", event_type: "t", tool_name: null, outcome: "error" };
   expect(prepareQuickly({ ...fields, extensions: { [type]: data } })).toBeDefined();
 });
+
+test("a set that its owner changes between two events is read again", () => {
+  const sources_touched = ["a"];
+  const extensions = { "caller-governance": { purpose_declared: "p", sources_touched } };
+  const fields = { ...STAMP, principal_id: "p", event_type: "t", tool_name: null, outcome: "allowed", extensions };
+  expect(prepareQuickly(fields).before).toContain(String.raw`"[\"a\"]"`);
+  sources_touched[0] = "b";
+  expect(prepareQuickly(fields).before).toContain(String.raw`"[\"b\"]"`);
+});

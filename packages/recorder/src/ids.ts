@@ -20,13 +20,25 @@ let clock = { milliseconds: Number.NaN, timestamp: "", prefix: "", sequence: 0 }
 export function stamp(): Stamp {
   const milliseconds = Math.floor(Date.now());
   if (milliseconds !== clock.milliseconds) {
-    const hex = milliseconds.toString(16).padStart(12, "0");
-    const timestamp = new Date(milliseconds).toISOString();
-    clock = { milliseconds, timestamp, prefix: `${hex.slice(0, 8)}-${hex.slice(8)}-`, sequence: 0 };
+    // V8 formats small integers far faster than the 48-bit time as a whole.
+    const prefix = `${hex16(milliseconds / 2 ** 32)}${hex16(milliseconds / 2 ** 16)}-${hex16(milliseconds)}-`;
+    clock = { milliseconds, timestamp: formatTime(milliseconds), prefix, sequence: 0 };
   }
   const versionAndSequence = (0x7000 | (clock.sequence++ & 0xfff)).toString(16);
   // A version 4 UUID ends as version 7 must, with the variant and 62 random bits.
   return { event_id: `${clock.prefix}${versionAndSequence}${randomUUID().slice(18)}`, occurred_at: clock.timestamp };
+}
+
+/** The same text as `toISOString`, which is slow enough to be called only once a second. */
+function formatTime(milliseconds: number): string {
+  const second = Math.floor(milliseconds / 1000);
+  if (second !== Math.floor(clock.milliseconds / 1000)) return new Date(milliseconds).toISOString();
+  return `${clock.timestamp.slice(0, -4)}${String(milliseconds - second * 1000).padStart(3, "0")}Z`;
+}
+
+/** The low 16 bits of a number, as four hexadecimal digits. */
+function hex16(value: number): string {
+  return (value & 0xffff).toString(16).padStart(4, "0");
 }
 
 /** An id in the form of a UUIDv8 (RFC 9562, 5.8) that is always the same for the same name. */

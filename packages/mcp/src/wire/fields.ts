@@ -49,12 +49,17 @@ export const CUT_MARK = "…";
 /** How many different values of a repeated key are kept. */
 const MAX_VALUES = 4;
 
+/** A member that is not read. The usual ones are listed all the same, since a listed key is recognised faster. */
+const SKIPPED: Shape = {};
+
 /** What is read of a client's message. */
 export const CLIENT_SHAPE = shapeOf({
+  jsonrpc: SKIPPED,
   id: "id",
   method: "method",
   params: shapeOf({
     name: "name",
+    arguments: SKIPPED,
     uri: "uri",
     requestId: "cancelledId",
     _meta: shapeOf({
@@ -74,6 +79,7 @@ export const SERVER_SHAPE: Shape = {
     result: {
       field: "result",
       ...shapeOf({
+        content: SKIPPED,
         isError: "isError",
         resultType: "resultType",
         task: "task",
@@ -108,6 +114,17 @@ export function addValue(fields: Fields, name: FieldName, value: Value): void {
     fields.overflowed = true;
   }
   fields[name] = others ? [...others, value] : [value];
+}
+
+/** Finds the member whose key is exactly these bytes, which is much faster than decoding them. */
+export function findMemberByBytes(shape: Shape, bytes: Buffer, start: number, end: number): Shape | undefined {
+  for (const key of shape.members?.keys() ?? []) {
+    if (key.length !== end - start) continue;
+    let at = 0;
+    while (at < key.length && key.charCodeAt(at) === bytes[start + at]) at++;
+    if (at === key.length) return shape.members?.get(key);
+  }
+  return undefined;
 }
 
 /** Finds the member that a key names, either exactly or as a lax server would read it. */

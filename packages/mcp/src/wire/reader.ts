@@ -1,4 +1,4 @@
-import { addValue, CONTAINER, type Fields, findMember, type Shape } from "./fields.js";
+import { addValue, CONTAINER, type Fields, findMember, findMemberByBytes, type Shape } from "./fields.js";
 import { findStringEnd, findWordEnd, QUOTE, TokenText } from "./tokens.js";
 
 const [TAB, SPACE, COMMA, COLON] = [0x09, 0x20, 0x2c, 0x3a];
@@ -129,11 +129,15 @@ export class MessageReader {
       return end;
     }
     if (field) addValue(this.#fields, field, this.#text.takeString(bytes, start, stop));
-    this.#member = this.#atKey
-      ? findMember(this.#objects.at(-1) as Shape, this.#text.takeString(bytes, start, stop))
-      : undefined;
+    this.#member = this.#atKey ? this.#finishKey(bytes, start, stop) : undefined;
     this.#state = "after-value";
     return stop + 1;
+  }
+
+  #finishKey(bytes: Buffer, start: number, end: number): Shape | undefined {
+    const shape = this.#objects.at(-1) as Shape;
+    const exact = this.#text.isEmpty ? findMemberByBytes(shape, bytes, start, end) : undefined;
+    return exact ?? findMember(shape, this.#text.takeString(bytes, start, end));
   }
 
   #readWord(bytes: Buffer, start: number, end: number): number {

@@ -45,6 +45,11 @@ export class TokenText {
   #parts: Buffer[] = [];
   #length = 0;
 
+  /** Whether no earlier chunk held a part of the current token. */
+  get isEmpty(): boolean {
+    return this.#length === 0;
+  }
+
   /** Keeps a part of a token that goes on in the next chunk. */
   add(bytes: Buffer, start: number, end: number): void {
     const room = MAX_VALUE_LENGTH - this.#length;
