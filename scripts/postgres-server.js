@@ -18,7 +18,7 @@ export const PASSWORD = "not-for-printing-7c1e";
 export const postgresAvailable = BIN !== undefined;
 
 /**
- * Whether tests that need PostgreSQL are to be skipped, which it says. Under AUDIT_RECORD_REQUIRE_ALL they never are.
+ * Whether tests that need PostgreSQL are to be skipped, and if so prints why. Under AUDIT_RECORD_REQUIRE_ALL they never are.
  * @returns {boolean}
  */
 export function skipWithoutPostgres() {
@@ -38,8 +38,11 @@ export function skipWithoutPostgres() {
  * @property {() => Promise<void>} remove Stops it, and deletes its files.
  */
 
-/** @returns {Promise<PostgresServer>} */
-export async function startPostgres() {
+/**
+ * @param {Record<string, string>} [files] Files to put in the data directory, by name, such as `pg_hba.conf`.
+ * @returns {Promise<PostgresServer>}
+ */
+export async function startPostgres(files = {}) {
   if (BIN === undefined) throw new Error("PostgreSQL is not installed: no initdb was found.");
   const home = mkdtempSync(join(tmpdir(), "audit-record-postgres-"));
   const account = unprivilegedAccount();
@@ -49,6 +52,10 @@ export async function startPostgres() {
   writeFileSync(join(home, "password"), PASSWORD, { mode: 0o644 });
   const setup = ["-D", data, "-U", "postgres", "-A", "scram-sha-256", "--pwfile", "password", "-E", "UTF8"];
   await run(join(BIN, "initdb"), [...setup, "--no-locale", "--no-sync"], options);
+  for (const [name, text] of Object.entries(files)) {
+    writeFileSync(join(data, name), text, { mode: 0o600 });
+    if (account) chownSync(join(data, name), account.uid, account.gid);
+  }
 
   const port = await freePort();
   const urlOf = (/** @type {string} */ name) => `postgres://postgres:${PASSWORD}@127.0.0.1:${port}/${name}`;

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { addCheckpointCommands } from "./commands/checkpoint.js";
 import { addConformanceCommand } from "./commands/conformance.js";
+import { addInitCommand } from "./commands/init.js";
 import { addProxyCommand } from "./commands/proxy.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addRecordingCommands } from "./commands/recording.js";
@@ -65,6 +66,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addVerifyCommands(program, act);
   addReadingCommands(program, act);
   addRecordingCommands(program, act);
+  addInitCommand(program, act);
   addProxyCommand(program, act);
   addCheckpointCommands(program, act);
   addConformanceCommand(program, act);

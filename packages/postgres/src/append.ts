@@ -2,32 +2,22 @@ import { AuditRecordError } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import type { Batch, Damage } from "@audit-record/recorder";
 import { inspectLastRecord } from "@audit-record/recorder/internal";
-import { beginLocked } from "./chain.js";
+import { beginLocked, type Tables } from "./chain.js";
 import type { Connection } from "./connection.js";
 
-const FIND_IDS = `
-  SELECT id FROM unnest($2::text[]) AS id
-  WHERE EXISTS (SELECT FROM audit_record.records WHERE chain = $1 AND split_part(record, '"', 8) = id OFFSET 0)`;
-const READ_HEAD = "SELECT position, record FROM audit_record.records WHERE chain = $1 ORDER BY position DESC LIMIT 1";
-// One text is far cheaper to send than an array, and no record holds a newline.
-const INSERT = `
-  INSERT INTO audit_record.records (chain, position, record)
-  SELECT $1, $2::bigint + number, line
-  FROM unnest(string_to_array($3::text COLLATE "C", chr(10))) WITH ORDINALITY AS batch (line, number)`;
+/** What one writer keeps from one append to the next. */
+export interface Writer {
+  readonly chain: string;
+  tables: Tables;
+  /** The end of the chain after this writer's last commit. If that row is gone, records have vanished. */
+  committed: Head | undefined;
+  /** The end of the chain after a COMMIT that was sent but not answered. */
+  attempted: Head | undefined;
+}
 
-/** Appends a batch in one transaction. After a failure the connection must be closed, which rolls it back. */
-export async function appendBatch(connection: Connection, chain: string, batch: Batch): Promise<void> {
-  await connection.query(beginLocked(`chain ${chain}`));
-  // An attempt whose COMMIT went unanswered held this same lock, so by now it has either committed or never will.
-  const { inDoubt } = batch;
-  if (inDoubt.length > 0) {
-    batch.confirm((await connection.query<{ id: string }>(FIND_IDS, [chain, inDoubt])).map(({ id }) => id));
-  }
-  const [head] = await connection.query<Row>(READ_HEAD, [chain]);
-  const { hash, damage } = head ? inspectHead(head, chain, connection.place) : { hash: null };
-  const lines = batch.seal(hash, damage).map(({ line }) => line);
-  if (lines.length > 0) await connection.query(INSERT, [chain, head?.position ?? 0, lines.join("\n")]);
-  await connection.query("COMMIT");
+interface Head {
+  position: number;
+  hash: string;
 }
 
 interface Row {
@@ -35,15 +25,74 @@ interface Row {
   record: string;
 }
 
-function inspectHead({ position, record }: Row, chain: string, place: string): { hash: string; damage?: Damage } {
-  // The hash as the database reads it, for it will take no other link.
-  const hash = /^[^"]*"[^"]*"[^"]*"([0-9a-f]{64})"/.exec(record)?.[1];
+/** Appends a batch in one transaction. After a failure the connection must be closed, which rolls it back. */
+export async function appendBatch(connection: Connection, writer: Writer, batch: Batch): Promise<void> {
+  const { chain } = writer;
+  const sql = statementsFor(writer.tables);
+  await connection.query(beginLocked(`chain ${chain}`));
+  // An attempt whose COMMIT went unanswered held this same lock, so by now it has either committed or never will.
+  const { inDoubt } = batch;
+  if (inDoubt.length > 0) {
+    batch.confirm((await connection.query<{ id: string }>(sql.findIds, [chain, inDoubt])).map(({ id }) => id));
+  }
+  const [row] = await connection.query<Row>(sql.readHead, [chain]);
+  const head = row && inspectHead(row, chain, connection.place);
+  const loss = await findLoss(connection, writer, head);
+  const records = batch.seal(head?.hash ?? null, loss ?? head?.damage);
+  const position = head?.position ?? 0;
+  const last = records.at(-1);
+  if (last) await connection.query(sql.insert, [chain, position, records.map(({ line }) => line).join("\n")]);
+  writer.attempted = last ? { position: position + records.length, hash: last.hash } : undefined;
+  await connection.query("COMMIT");
+  writer.committed = writer.attempted ?? writer.committed;
+  writer.attempted = undefined;
+}
+
+function statementsFor(tables: Tables): Record<"findIds" | "readHead" | "insert", string> {
+  return {
+    findIds: `
+      SELECT id FROM unnest($2::text[]) AS id
+      WHERE EXISTS (SELECT FROM ${tables.records} WHERE chain = $1 AND ${tables.eventId} = id OFFSET 0)`,
+    readHead: `SELECT position, record FROM ${tables.ends} WHERE chain = $1 ORDER BY position DESC LIMIT 1`,
+    // One text is far cheaper to send than an array, and no record holds a newline.
+    insert: `
+      INSERT INTO ${tables.records} (chain, position, record)
+      SELECT $1, $2::bigint + number, line
+      FROM unnest(string_to_array($3::text COLLATE "C", chr(10))) WITH ORDINALITY AS batch (line, number)`,
+  };
+}
+
+function inspectHead({ position, record }: Row, chain: string, place: string): Head & { damage?: Damage } {
+  const hash = storedHash(record);
   const damaged = `The last record of the chain ${quote(chain)} in ${place}, at position ${position}, is damaged.`;
   if (hash === undefined) {
     throw new AuditRecordError("store-damaged", `${damaged} It has no hash to link to, so record into another chain.`);
   }
+  const head = { position: Number(position), hash };
   const last = inspectLastRecord(record);
-  if (last?.intact && last.hash === hash) return { hash };
+  if (last?.intact && last.hash === hash) return head;
   const message = `${damaged} It stays there, and the trail will not verify.`;
-  return { hash, damage: { cause: "damaged-record", message, since: last?.occurredAt } };
+  return { ...head, damage: { cause: "damaged-record", message, since: last?.occurredAt } };
+}
+
+// The database takes no link to a row that is gone, so after a restore or a failover only a gap record shows the loss.
+async function findLoss(connection: Connection, writer: Writer, head: Head | undefined): Promise<Damage | undefined> {
+  const { chain, tables, attempted } = writer;
+  const isStored = async ({ position, hash }: Head): Promise<boolean> => {
+    if (hash === head?.hash) return true;
+    const sql = `SELECT left(record, 200) AS record FROM ${tables.records} WHERE chain = $1 AND position = $2`;
+    const [row] = await connection.query<Pick<Row, "record">>(sql, [chain, position]);
+    return row !== undefined && storedHash(row.record) === hash;
+  };
+  if (attempted && (await isStored(attempted))) writer.committed = attempted;
+  const { committed } = writer;
+  if (committed === undefined || (await isStored(committed))) return undefined;
+  const lost = Math.max(1, committed.position - (head?.position ?? 0));
+  const message = `Records have vanished from the chain ${quote(chain)} in ${connection.place}: position ${committed.position} held ${committed.hash}, and no longer does. The table was cut, restored or failed over.`;
+  return { cause: "vanished-records", lost, message };
+}
+
+// Reads the hash as the database's trigger does, since the trigger accepts a link to no other.
+function storedHash(record: string): string | undefined {
+  return /^[^"]*"[^"]*"[^"]*"([0-9a-f]{64})"/.exec(record)?.[1];
 }

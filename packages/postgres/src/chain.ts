@@ -38,8 +38,34 @@ export async function hasTables(connection: Connection): Promise<boolean> {
   throw new AuditRecordError("incompatible-store", message);
 }
 
-/** The manifest of a chain: its own if `init` named the chain, or else the store's. */
-export async function readManifest(connection: Connection, chain: string): Promise<{ text: string; isOwn: boolean }> {
+/** The relations through which a role reaches the store. Their names are safe to put into SQL. */
+export interface Tables {
+  records: string;
+  chains: string;
+  /** Holds at least the last row of each chain, and finds it quickly. */
+  ends: string;
+  /** The expression for a record's id that uses the index. */
+  eventId: string;
+}
+
+/** The tables themselves. */
+export const ALL_CHAINS: Tables = {
+  records: "audit_record.records",
+  chains: "audit_record.chains",
+  ends: "audit_record.records",
+  eventId: `split_part(record, '"', 8)`,
+};
+
+// The views for a role that is confined to its own chain.
+const OWN_CHAIN: Tables = {
+  records: "audit_record.own_records",
+  chains: "audit_record.own_chains",
+  ends: "audit_record.own_heads",
+  eventId: "event_id",
+};
+
+/** Checks that the tables exist in a version that we know, and says through which relations the role reaches them. */
+export async function checkTables(connection: Connection): Promise<Tables> {
   if (!(await hasTables(connection))) {
     const message = `${connection.place} has no audit-record tables. Have its owner run "audit-record init" on it.`;
     throw new AuditRecordError("store-not-found", message);
@@ -54,11 +80,33 @@ export async function readManifest(connection: Connection, chain: string): Promi
     const message = `${connection.place} has the format version ${found}, and this release knows only version ${POSTGRES.version}. Upgrade audit-record.`;
     throw new AuditRecordError("unknown-store-format", message);
   }
+  const [role] = await connection.query<{ confined: boolean | null }>(`
+    SELECT NOT has_any_column_privilege('audit_record.records', 'SELECT')
+      AND has_table_privilege(to_regclass('audit_record.own_records'), 'SELECT') AS confined`);
+  return role?.confined ? OWN_CHAIN : ALL_CHAINS;
+}
+
+/**
+ * The manifest of a chain: its own if `init` named the chain, or else the store's.
+ *
+ * @throws `store-unavailable` if the role is confined to another chain, since this one would look empty to it.
+ */
+export async function readManifest(
+  connection: Connection,
+  chain: string,
+): Promise<{ text: string; isOwn: boolean; tables: Tables }> {
+  const tables = await checkTables(connection);
   const [row] = await connection.query<{ own: string | null; shared: string }>(
-    "SELECT (SELECT manifest FROM audit_record.chains WHERE chain = $1) AS own, manifest AS shared FROM audit_record.store",
+    `SELECT (SELECT manifest FROM ${tables.chains} WHERE chain = $1) AS own, manifest AS shared FROM audit_record.store`,
     [chain],
   );
+  if (tables === OWN_CHAIN && row?.own === null) {
+    const granted = await connection.query<{ chain: string }>(`SELECT chain FROM ${tables.chains} ORDER BY 1`);
+    const names = granted.map((each) => quote(each.chain)).join(", ") || "none";
+    const message = `Cannot use the chain ${quote(chain)} in ${connection.place}: the role may reach only its own (${names}).`;
+    throw new AuditRecordError("store-unavailable", message);
+  }
   const text = row?.own ?? row?.shared ?? "";
   checkFormat(text, POSTGRES, connection.place);
-  return { text, isOwn: typeof row?.own === "string" };
+  return { text, isOwn: typeof row?.own === "string", tables };
 }

@@ -15,8 +15,6 @@ export const POSTGRES: StoreKind = {
  * and the primary key gives each position to one row.
  */
 export const CREATE_TABLES = `
-CREATE SCHEMA IF NOT EXISTS audit_record;
-
 CREATE TABLE audit_record.store (
   format_version integer PRIMARY KEY,
   manifest text NOT NULL
@@ -43,7 +41,7 @@ BEGIN
     USING ERRCODE = 'insufficient_privilege';
 END $$;
 
--- It runs once a statement, and its plan is kept: one made while the table was small must not scan it.
+-- This runs once for each statement. Its plan is cached, so a plan made while the table was small must not scan it.
 CREATE FUNCTION audit_record.check_added() RETURNS trigger
 LANGUAGE plpgsql SET search_path = pg_catalog, pg_temp SET enable_seqscan = off SET jit = off AS $$
 DECLARE
@@ -69,7 +67,7 @@ BEGIN
     WHERE parent.chain = added_row.chain AND parent.position = added_row.position - 1
   ) END) IS NOT TRUE
   LIMIT 1;
-  -- A hole that a superuser has left is not the head, and may not be filled.
+  -- Rows may be added only at the end, and not in a hole that a superuser has left by deleting.
   IF NOT FOUND THEN
     SELECT chain, first AS position, 'is not at the end of its chain' AS problem INTO bad
     FROM (SELECT chain, min(position) AS first, count(*) FROM added GROUP BY chain) run
@@ -91,4 +89,63 @@ CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.c
   FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.store
   FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
+`;
+
+/**
+ * What a role that is confined to one chain uses. These objects hold no record and change no table, so a release that
+ * does not know them reads and writes the store as before, and the format is still version 1.
+ *
+ * They are views, and not row-level security policies. A reader turns `row_security` off, so that a policy which would
+ * hide rows from it is an error, and that must stay true for every role.
+ */
+export const CREATE_CHAIN_VIEWS = `
+CREATE TABLE audit_record.chain_roles (
+  role_name name PRIMARY KEY,
+  chain text COLLATE "C" NOT NULL
+);
+
+CREATE VIEW audit_record.own_chains WITH (security_barrier) AS
+  SELECT chain, manifest FROM audit_record.chains
+  WHERE chain IN (
+    SELECT chain FROM audit_record.chain_roles JOIN pg_catalog.pg_roles ON rolname = role_name
+    WHERE pg_catalog.pg_has_role(oid, 'USAGE')
+  );
+
+-- A query's own ORDER BY and function calls cannot pass a security barrier to reach an index. So this view is ordered
+-- and has the id as a column, and the last row has a view of its own.
+CREATE VIEW audit_record.own_records WITH (security_barrier) AS
+  SELECT chain, position, record, split_part(record, '"', 8) AS event_id FROM audit_record.records
+  WHERE array_position(ARRAY(SELECT chain FROM audit_record.own_chains), chain) IS NOT NULL
+  ORDER BY chain, position
+  WITH CHECK OPTION;
+
+CREATE VIEW audit_record.own_heads WITH (security_barrier) AS
+  SELECT own.chain, head.position, head.record FROM audit_record.own_chains own, LATERAL (
+    SELECT position, record FROM audit_record.records WHERE chain = own.chain ORDER BY position DESC LIMIT 1
+  ) head;
+
+-- The check of a new row reads the table, which a confined role may not do.
+ALTER FUNCTION audit_record.check_added() SECURITY DEFINER;
+REVOKE ALL ON FUNCTION audit_record.check_added() FROM PUBLIC;
+
+-- Default privileges must not let another role choose its own chain.
+DO $$
+DECLARE
+  other text;
+BEGIN
+  FOR other IN
+    SELECT DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END
+    FROM pg_catalog.pg_class, aclexplode(relacl)
+    WHERE oid = 'audit_record.chain_roles'::regclass AND grantee <> relowner
+  LOOP
+    EXECUTE 'REVOKE INSERT, UPDATE, DELETE, TRUNCATE, TRIGGER ON audit_record.chain_roles FROM ' || other;
+  END LOOP;
+END $$;
+`;
+
+/** Makes the triggers fire under `session_replication_role = replica` too, which skips ordinary ones. */
+export const ENABLE_TRIGGERS_ALWAYS = `
+ALTER TABLE audit_record.records ENABLE ALWAYS TRIGGER check_added, ENABLE ALWAYS TRIGGER append_only;
+ALTER TABLE audit_record.chains ENABLE ALWAYS TRIGGER append_only;
+ALTER TABLE audit_record.store ENABLE ALWAYS TRIGGER append_only;
 `;

@@ -1,7 +1,7 @@
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { finding, quote } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder";
-import { chainNamed, readManifest } from "./chain.js";
+import { chainNamed, checkTables, readManifest, type Tables } from "./chain.js";
 import { Connection } from "./connection.js";
 import { type Row, rowToLines } from "./row-line.js";
 import type { PostgresStoreOptions } from "./store.js";
@@ -37,10 +37,11 @@ export async function snapshotPostgres(url: string, options: PostgresStoreOption
   try {
     await connection.query(BEGIN);
     const manifest = await readManifest(connection, chain);
-    if (!manifest.isOwn || options.chain === undefined) await refuseWrongChain(connection, chain, manifest.isOwn);
+    const { isOwn, tables } = manifest;
+    if (!isOwn || options.chain === undefined) await refuseWrongChain(connection, tables, chain, isOwn);
     let cursors = 0;
     const name = `${connection.place} (chain ${chain})`;
-    const open = (): AsyncIterable<Uint8Array> => readChain(connection, chain, `reading_${++cursors}`);
+    const open = (): AsyncIterable<Uint8Array> => readChain(connection, tables, chain, `reading_${++cursors}`);
     const findings = await noteReplica(connection, name);
     const close = async (): Promise<void> => connection.close();
     return { sources: [{ name, open }], manifest: manifest.text, verbatim: true, findings, close };
@@ -52,7 +53,7 @@ export async function snapshotPostgres(url: string, options: PostgresStoreOption
 
 /**
  * Lists a database's chains, as sources for `verifyEach`. An empty `default` chain is left out if there are others,
- * since `init` makes it unasked.
+ * since `init` makes it unasked. A role that is confined to one chain is given only that one.
  *
  * @throws As {@link snapshotPostgres} does.
  * @example
@@ -65,8 +66,7 @@ export async function postgresChains(url: string): Promise<{ name: string; snaps
   const connection = new Connection(url);
   try {
     await connection.query(BEGIN);
-    await readManifest(connection, DEFAULT_CHAIN);
-    const chains = await listChains(connection);
+    const chains = await listChains(connection, await checkTables(connection));
     return chains
       .filter(({ chain, used }) => used || chain !== DEFAULT_CHAIN || chains.length === 1)
       .map(({ chain }) => ({ name: chain, snapshot: () => snapshotPostgres(url, { chain }) }));
@@ -76,10 +76,10 @@ export async function postgresChains(url: string): Promise<{ name: string; snaps
 }
 
 /** A misspelt or forgotten name must not look like a trail that was wiped. */
-async function refuseWrongChain(connection: Connection, chain: string, exists: boolean): Promise<void> {
-  const rows = await connection.query("SELECT FROM audit_record.records WHERE chain = $1 LIMIT 1", [chain]);
+async function refuseWrongChain(connection: Connection, tables: Tables, chain: string, exists: boolean): Promise<void> {
+  const rows = await connection.query(`SELECT FROM ${tables.ends} WHERE chain = $1 LIMIT 1`, [chain]);
   if (rows.length > 0) return;
-  const others = (await listChains(connection)).filter((row) => row.chain !== chain);
+  const others = (await listChains(connection, tables)).filter((row) => row.chain !== chain);
   if (exists && others.length === 0) return;
   const names = others.slice(0, NAMES_IN_MESSAGE).map((row) => quote(row.chain));
   if (others.length > NAMES_IN_MESSAGE) names.push("…");
@@ -89,16 +89,16 @@ async function refuseWrongChain(connection: Connection, chain: string, exists: b
 }
 
 /** Every chain that has records or that `init` has named. The recursion finds each with one step in the index. */
-function listChains(connection: Connection): Promise<{ chain: string; used: boolean }[]> {
+function listChains(connection: Connection, tables: Tables): Promise<{ chain: string; used: boolean }[]> {
   return connection.query(`
     WITH RECURSIVE written (chain) AS (
-      SELECT min(chain) FROM audit_record.records
+      SELECT min(chain) FROM ${tables.ends}
       UNION ALL
-      SELECT (SELECT min(chain) FROM audit_record.records WHERE chain > written.chain) FROM written WHERE chain IS NOT NULL
+      SELECT (SELECT min(chain) FROM ${tables.ends} WHERE chain > written.chain) FROM written WHERE chain IS NOT NULL
     )
     SELECT chain, bool_or(used) AS used FROM (
       SELECT chain, true AS used FROM written WHERE chain IS NOT NULL
-      UNION ALL SELECT chain, false FROM audit_record.chains
+      UNION ALL SELECT chain, false FROM ${tables.chains}
     ) known GROUP BY chain ORDER BY chain`);
 }
 
@@ -108,10 +108,15 @@ async function noteReplica(connection: Connection, name: string): Promise<Findin
   return server?.replica ? [{ ...finding("read-replica", message), file: name }] : [];
 }
 
-async function* readChain(connection: Connection, chain: string, cursor: string): AsyncGenerator<Uint8Array> {
+async function* readChain(
+  connection: Connection,
+  tables: Tables,
+  chain: string,
+  cursor: string,
+): AsyncGenerator<Uint8Array> {
   await connection.query(
     `DECLARE ${cursor} NO SCROLL CURSOR FOR
-     SELECT position, record FROM audit_record.records WHERE chain = $1 ORDER BY position`,
+     SELECT position, record FROM ${tables.records} WHERE chain = $1 ORDER BY position`,
     [chain],
   );
   let before: Row | undefined;

@@ -1,13 +1,13 @@
 import { AuditRecordError } from "@audit-record/core";
 import type { Store } from "@audit-record/recorder";
 import { checkAppendable } from "@audit-record/recorder/internal";
-import { appendBatch } from "./append.js";
-import { chainNamed, readManifest } from "./chain.js";
-import { Connection } from "./connection.js";
+import { appendBatch, type Writer } from "./append.js";
+import { ALL_CHAINS, chainNamed, readManifest, type Tables } from "./chain.js";
+import { Connection, locateDatabase } from "./connection.js";
 import { POSTGRES } from "./schema.js";
 import { checkUrl, describeUrl } from "./url.js";
 
-// Longer than the wait for the lock. Past it the server is taken to be gone, and a new connection is tried.
+// This is longer than the wait for the lock. Past it the server is taken to be gone, and a new connection is tried.
 const QUERY_TIMEOUT_MS = 20_000;
 
 /** Options of {@link postgresStore}. */
@@ -29,9 +29,10 @@ export interface PostgresStoreOptions {
 export function postgresStore(url: string, options: PostgresStoreOptions = {}): Store {
   checkUrl(url);
   const chain = chainNamed(options.chain);
+  const writer: Writer = { chain, tables: ALL_CHAINS, committed: undefined, attempted: undefined };
   let current: Connection | undefined;
-  let last: Promise<unknown> = Promise.resolve();
-  let closings = 0;
+  let lastOperation: Promise<unknown> = Promise.resolve();
+  let timesClosed = 0;
 
   async function attempt(operation: (connection: Connection) => Promise<void>): Promise<void> {
     if (current?.broken) current.close();
@@ -39,10 +40,10 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
     const connection = kept ?? new Connection(url, { queryTimeoutMs: QUERY_TIMEOUT_MS });
     current = connection;
     try {
-      connection.hold(true);
-      if (kept === undefined) await checkWritable(connection, chain);
+      connection.keepProcessAlive(true);
+      if (kept === undefined) writer.tables = await checkWritable(connection, chain);
       await operation(connection);
-      connection.hold(false);
+      connection.keepProcessAlive(false);
     } catch (error) {
       connection.close();
       throw error;
@@ -51,32 +52,37 @@ export function postgresStore(url: string, options: PostgresStoreOptions = {}): 
 
   // A connection runs one transaction at a time.
   function inTurn(operation: (connection: Connection) => Promise<void>): Promise<void> {
-    const closingsBefore = closings;
-    const result = last.then(() => {
-      if (closings === closingsBefore) return attempt(operation);
+    const timesClosedBefore = timesClosed;
+    const result = lastOperation.then(() => {
+      if (timesClosed === timesClosedBefore) return attempt(operation);
       throw new AuditRecordError("store-unavailable", `Cannot use ${describeUrl(url)}: the store was closed.`);
     });
-    last = result.catch(() => {});
+    lastOperation = result.catch(() => {});
     return result;
   }
 
   return {
+    identity: `${locateDatabase(url)}#${chain}`,
     open: () => inTurn(async () => {}),
-    append: (batch) => inTurn((connection) => appendBatch(connection, chain, batch)),
+    append: (batch) => inTurn((connection) => appendBatch(connection, writer, batch)),
     async close(): Promise<void> {
-      closings++;
+      timesClosed++;
       current?.close();
-      await last;
+      await lastOperation;
+      writer.committed = writer.attempted = undefined;
     },
   };
 }
 
-async function checkWritable(connection: Connection, chain: string): Promise<void> {
-  checkAppendable((await readManifest(connection, chain)).text, POSTGRES, connection.place);
+// Returns the relations through which the role writes.
+async function checkWritable(connection: Connection, chain: string): Promise<Tables> {
+  const { text, tables } = await readManifest(connection, chain);
+  checkAppendable(text, POSTGRES, connection.place);
   const [rights] = await connection.query<{ insert: boolean }>(
-    "SELECT has_table_privilege('audit_record.records', 'INSERT') AS insert",
+    "SELECT has_table_privilege($1::text, 'INSERT') AS insert",
+    [tables.records],
   );
-  if (rights?.insert) return;
-  const message = `Cannot write to ${connection.place}: the role may not insert. Have the owner run "audit-record init --grant ROLE".`;
+  if (rights?.insert) return tables;
+  const message = `Cannot write to ${connection.place}: the role may not insert. Have the owner grant it that right with "audit-record init".`;
   throw new AuditRecordError("store-unavailable", message);
 }

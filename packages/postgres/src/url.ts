@@ -1,4 +1,5 @@
 import { AuditRecordError } from "@audit-record/core";
+import { checkTls, TLS_PARAMETERS } from "./tls.js";
 
 const URL_PARTS = /^([a-z][a-z0-9+.-]*:\/\/)([^/?#]*)([^?#]*)(.*)$/is;
 
@@ -11,7 +12,10 @@ export function describeUrl(url: string): string {
   return `${scheme}${user}${authority.slice(at + 1)}${path}`;
 }
 
-/** Refuses a URL whose password the driver would take for a host, a port or a database, and name in its errors. */
+/**
+ * Refuses a URL with TLS settings that cannot be honoured, or with a password that the driver would mistake for a
+ * host, a port or a database, and so print in its errors.
+ */
 export function checkUrl(url: string): void {
   if (typeof url !== "string" || !/^postgres(?:ql)?:\/\//i.test(url)) {
     throw new AuditRecordError("invalid-option", "A PostgreSQL store needs a URL that begins with postgres://.");
@@ -20,19 +24,30 @@ export function checkUrl(url: string): void {
     const message = `Cannot read the URL ${describeUrl(url)}. Expected postgres://USER:PASSWORD@HOST:PORT/DATABASE?NAME=VALUE, with any / ? # @ & or = within a part percent-encoded.`;
     throw new AuditRecordError("invalid-option", message);
   }
+  checkTls(splitUrl(url).query);
 }
 
-/** Takes the passwords of a URL and of the environment out of a message that someone else wrote. */
+/** Separates what the driver should read from a URL from what we read ourselves. */
+export function splitUrl(url: string): { withoutTls: string; query: URLSearchParams; hasPassword: boolean } {
+  const [, scheme = "", authority = "", path = "", rest = ""] = URL_PARTS.exec(url) ?? [];
+  const pairs = rest.replace(/#.*/s, "").slice(1).split("&");
+  const kept = pairs.filter((pair) => !TLS_PARAMETERS.includes(decode(pair.replace(/=.*/s, ""))));
+  const query = new URLSearchParams(pairs.join("&"));
+  const hasPassword = /:.+@/s.test(authority) || Boolean(query.get("password"));
+  return { withoutTls: `${scheme}${authority}${path}?${kept.join("&")}`, query, hasPassword };
+}
+
+/** Removes the passwords of a URL and of the environment from a message of the driver's or the server's. */
 export function hidePasswords(message: string, url: string): string {
   const [, , authority = "", , query = ""] = URL_PARTS.exec(url) ?? [];
   const inQuery = Array.from(query.matchAll(/[?&][^=&]*password=([^&]*)/gi), (match) => match[1]);
-  return [/:(.*)@/s.exec(authority)?.[1], ...inQuery, process.env.PGPASSWORD]
+  return [/:(.*)@/s.exec(authority)?.[1], ...inQuery, process.env.AUDIT_RECORD_PGPASSWORD, process.env.PGPASSWORD]
     .flatMap((password) => (password ? [password, decode(password)] : []))
     .sort((a, b) => b.length - a.length)
     .reduce((text, password) => text.replaceAll(password, "***"), message);
 }
 
-// Whether a password may have run on into another part.
+// Whether an unescaped character may have put part of the password into the host, the path or the query.
 function isAmbiguous(url: string): boolean {
   const [, scheme, authority = "", path = "", query = ""] = URL_PARTS.exec(url) ?? [];
   if (scheme === undefined || /[@&=]/.test(path) || /^[^=]*@|#.*@/s.test(query)) return true;

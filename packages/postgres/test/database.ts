@@ -6,10 +6,10 @@ import { initPostgresStore } from "../src/index.js";
 /** The throwaway server of the running {@link describeWithServer}. */
 export let server = null;
 
-export function describeWithServer(name, define) {
+export function describeWithServer(name, define, makeFiles = () => ({})) {
   describe.skipIf(skipWithoutPostgres())(name, () => {
     beforeAll(async () => {
-      server = await startPostgres();
+      server = await startPostgres(makeFiles());
     });
     afterAll(() => server?.remove());
     define();

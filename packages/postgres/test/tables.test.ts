@@ -7,6 +7,7 @@ import {
   numbered,
   purposeOf,
   recordAll,
+  recorderFor,
   verifySnapshot,
 } from "../../recorder/test/support/events.js";
 import { initPostgresStore, postgresStore } from "../src/index.js";
@@ -14,6 +15,7 @@ import { snapshotPostgres } from "../src/internal.js";
 import { changeUrl, connect, describeWithServer, newStore, server } from "./database.js";
 
 const INSERT = "INSERT INTO audit_record.records VALUES ('default', $1, $2)";
+const DISABLE_TRIGGERS = "ALTER TABLE audit_record.records DISABLE TRIGGER ALL";
 const verify = async (url, options) => verifySnapshot(await snapshotPostgres(url, options));
 
 function lineAfter(previous, event_id = "new") {
@@ -29,8 +31,10 @@ async function storeOf(count) {
 
 describeWithServer("PostgreSQL", () => {
   describe("the database itself", () => {
-    test("refuses UPDATE, DELETE and TRUNCATE, even from a superuser", async () => {
+    test.each(["origin", "replica"])("refuses changes from a superuser whose replication role is %s", async (role) => {
       const { sql, lines } = await storeOf(3);
+      await sql(`SET session_replication_role = ${role}`);
+      await expect(sql(INSERT, [4, lineAfter(null)])).rejects.toThrow(/does not link/);
       for (const [table, column] of Object.entries({ records: "record", chains: "manifest", store: "manifest" })) {
         for (const statement of [`UPDATE % SET ${column} = ''`, "DELETE FROM %", "TRUNCATE %"]) {
           await expect(sql(statement.replace("%", `audit_record.${table}`))).rejects.toThrow(/append-only/);
@@ -92,7 +96,7 @@ describeWithServer("PostgreSQL", () => {
       ]),
     ])("%s is found", async (statement, code, line) => {
       const { sql, url } = await storeOf(5);
-      await sql(`SET session_replication_role = replica; ${statement.replaceAll("%", "audit_record.records")}`);
+      await sql(`${DISABLE_TRIGGERS}; ${statement.replaceAll("%", "audit_record.records")}`);
       expect(await verify(url)).toMatchObject({ ok: false, consistent: false, findings: [{ code, line }] });
     });
 
@@ -104,16 +108,41 @@ describeWithServer("PostgreSQL", () => {
 
     test("that empties the store's own table is not taken for a later format", async () => {
       const { sql, url } = await storeOf(1);
-      await sql("SET session_replication_role = replica; DELETE FROM audit_record.store");
+      await sql("ALTER TABLE audit_record.store DISABLE TRIGGER ALL; DELETE FROM audit_record.store");
       await expect(snapshotPostgres(url)).rejects.toMatchObject({ code: "store-damaged" });
     });
 
     test("to the last record is owned up to by the next writer", async () => {
       const { sql, url } = await storeOf(2);
-      await sql(`SET session_replication_role = replica;
+      await sql(`${DISABLE_TRIGGERS};
         UPDATE audit_record.records SET record = replace(record, 'event 1', 'event X')`);
       await recordAll(postgresStore(url), ["more"]);
       expect((await verify(url)).counts).toEqual({ "hash-mismatch": 1, "recorded-gap": 1 });
+    });
+  });
+
+  describe("records that vanish under a writer", () => {
+    test.each([
+      ["the end is cut", "DELETE FROM % WHERE position > 1", [], 2],
+      ["the table is emptied", "TRUNCATE %", [], 3],
+      ["another writer has filled their place", "DELETE FROM % WHERE position > 1", numbered(4, "other"), 1],
+    ])("are reported once when %s", async (_, statement, others, lost) => {
+      const { sql, url, lines } = await newStore();
+      const recorder = recorderFor(postgresStore(url));
+      for (const purpose of numbered(3)) await recorder.record(event(purpose)).durable();
+      const lastHash = checkChain(await lines())[2].event_hash;
+      await sql(`${DISABLE_TRIGGERS}; ${statement.replace("%", "audit_record.records")}`);
+      await recordAll(postgresStore(url), others);
+      for (const purpose of ["more", "again"]) await recorder.record(event(purpose)).durable();
+      const gap = expect.stringMatching(new RegExp(`^lost=${lost} .* cause=vanished-records$`));
+      expect(
+        checkChain(await lines())
+          .map(purposeOf)
+          .slice(-3),
+      ).toEqual([gap, "more", "again"]);
+      expect(recorder.errors.filter(({ code }) => code === "vanished-records")).toMatchObject([
+        { message: expect.stringContaining(lastHash) },
+      ]);
     });
   });
 
@@ -178,7 +207,7 @@ describeWithServer("PostgreSQL", () => {
 
     test("says where to give a password that is missing", async () => {
       const url = changeUrl(await server.createDatabase(), { password: "" });
-      await expect(initPostgresStore(url)).rejects.toThrow(/asks for a password. Give it in PGPASSWORD/);
+      await expect(initPostgresStore(url)).rejects.toThrow(/asks for a password. Give it in AUDIT_RECORD_PGPASSWORD/);
     });
 
     test.each([

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { postgresStore } from "../src/index.js";
 import { checkUrl, describeUrl, hidePasswords } from "../src/url.js";
 
 test.each([
@@ -26,4 +27,13 @@ test.each([
 
 test("another's message loses the password in either spelling", () => {
   expect(hidePasswords("a%2Fb or a/b or q", "postgres://u:a%2Fb@db/audit?sslpassword=q")).toBe("*** or *** or ***");
+});
+
+test("a store's identity is the same for every spelling, and holds no role or password", () => {
+  const urls = [
+    "postgres://u:s3cret@DB/audit",
+    "postgresql://other@db:5432/audit?sslmode=require",
+    "postgres:///audit?host=db",
+  ];
+  for (const url of urls) expect(postgresStore(url, { chain: "eu" }).identity).toBe("postgres://db:5432/audit#eu");
 });

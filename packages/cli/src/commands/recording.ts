@@ -1,7 +1,6 @@
 import type { Command } from "commander";
 import type { Act } from "../exit.js";
 import type { DrainFlags } from "../recording/drain.js";
-import type { InitFlags } from "../recording/init.js";
 import type { RecordFlags } from "../recording/record.js";
 import { collect, once, positiveInteger } from "./trail-options.js";
 
@@ -22,12 +21,6 @@ Exit status: 0 nothing that a dead proxy left for this store remains, 2 some of 
 
 Example:
   audit-record drain ./trail`;
-
-const INIT_HELP = `
-A directory is also created on first use. For PostgreSQL, run this once as the database's owner.
-
-Example:
-  audit-record init postgres://owner@db.example.org/audit --grant gateway`;
 
 export function addRecordingCommands(program: Command, act: Act): void {
   program
@@ -58,17 +51,5 @@ export function addRecordingCommands(program: Command, act: Act): void {
       act(async (io, store: string, flags: DrainFlags) =>
         (await import("../recording/drain.js")).drain(io, store, flags),
       ),
-    );
-
-  program
-    .command("init")
-    .description("Create a store.")
-    .argument("<store>", STORE)
-    .option("--chain <name>", CHAIN, once)
-    .option("--grant <role>", "give an existing PostgreSQL role the rights to insert and read, and no other", once)
-    .option("--verifier-ref <uri>", "the verifier that the manifest points to", once)
-    .addHelpText("after", INIT_HELP)
-    .action(
-      act(async (io, store: string, flags: InitFlags) => (await import("../recording/init.js")).init(io, store, flags)),
     );
 }

@@ -56,7 +56,7 @@ describeWithServer("with PostgreSQL", () => {
     expect((await verifiedRecords(asRole, "--chain", "eu")).map(purposeOf)).toEqual(numbered(3));
     await server.sql(
       url,
-      "SET session_replication_role = replica; DELETE FROM audit_record.records WHERE position = 2",
+      "ALTER TABLE audit_record.records DISABLE TRIGGER ALL; DELETE FROM audit_record.records WHERE position = 2",
     );
     expect(await runMain(["verify", asRole, "--chain", "eu"])).toMatchObject({
       status: 1,

@@ -62,19 +62,21 @@ export async function withLock<T>(directory: string, options: LockOptions, use: 
   };
 
   const lockPath = sidePath(directory, "lock");
-  return withFile(lockPath, access, async (lock) => {
-    await withFile(sidePath(directory, "turnstile"), access, async (turnstile) => {
-      await acquire(turnstile, TURNSTILE_TIMEOUT_MS);
-      await acquireOrThrow(lock);
+  const lockAndUse = (mayRetry: boolean): Promise<T> =>
+    withFile(lockPath, access, async (lock) => {
+      await withFile(sidePath(directory, "turnstile"), access, async (turnstile) => {
+        await acquire(turnstile, TURNSTILE_TIMEOUT_MS);
+        await acquireOrThrow(lock);
+      });
+      // If the file was deleted during the wait, readers now lock its successor, so that one is locked as well.
+      if (mayRetry && !(await isStillAt(lock, lockPath))) return lockAndUse(false);
+      if (shared) return use();
+      return withManifest(directory, async (manifest) => {
+        if (manifest) await acquireOrThrow(manifest, process.platform === "win32" ? PAST_THE_END : {});
+        return use();
+      });
     });
-    // A lock on a file that was deleted during the wait excludes nobody who comes later.
-    if (!(await isStillAt(lock, lockPath))) return withLock(directory, options, use);
-    if (shared) return use();
-    return withManifest(directory, async (manifest) => {
-      if (manifest) await acquireOrThrow(manifest, process.platform === "win32" ? PAST_THE_END : {});
-      return use();
-    });
-  });
+  return lockAndUse(true);
 }
 
 /**
