@@ -7,7 +7,7 @@ import { makeTrail } from "./make-trail.js";
 import { measure, measureInTurns } from "./measure.js";
 import { benchProxy, PROXY_BUDGET } from "./proxy.js";
 import { measurePostgres, timeRecordToDirectory, writeEvents } from "./record.js";
-import { benchScale, benchStartUp, benchVerify, FLOOR } from "./verify.js";
+import { benchManyFiles, benchScale, benchStartUp, benchVerify, FLOOR } from "./verify.js";
 
 /** @typedef {import("./verify.js").Row} Row */
 
@@ -26,6 +26,7 @@ const rounds = Number(values.rounds);
 const PARTS = {
   verify: (directory) => benchVerify(directory, records, rounds),
   scale: (directory) => benchScale(directory, records, Number(values.times)),
+  files: (directory) => benchManyFiles(directory, 30_000),
   "start-up": benchStartUp,
   record: benchRecord,
   proxy: proxyRows,

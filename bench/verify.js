@@ -1,5 +1,5 @@
 // The cost of `audit-record verify`, as a multiple of the floor F on the same file.
-import { createReadStream, createWriteStream, rmSync } from "node:fs";
+import { createReadStream, createWriteStream, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
@@ -108,6 +108,24 @@ export async function benchScale(directory, records, times) {
       records: times * records,
     },
   ];
+}
+
+/**
+ * Compares a directory of one-record files with the same records in one file.
+ * @param {string} directory
+ * @param {number} records
+ * @returns {Promise<Row[]>}
+ */
+export async function benchManyFiles(directory, records) {
+  const [stored, many] = [join(directory, "together"), join(directory, "apart")];
+  makeTrail(records, { stored });
+  mkdirSync(many);
+  for (const [index, line] of readFileSync(stored, "utf8").trimEnd().split("\n").entries()) {
+    writeFileSync(join(many, `${index}.json`), line);
+  }
+  const { one, apart } = await measureInTurns({ one: verify(stored), apart: verify(many) }, 5);
+  const work = `verify ${records} files of one record`;
+  return [{ work, cost: apart, ratio: apart.seconds / one.seconds, unit: "times one file", most: 5, records }];
 }
 
 /**

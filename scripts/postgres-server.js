@@ -79,7 +79,7 @@ export async function startPostgres(files = {}) {
     server.stderr?.on("data", (text) => {
       log = (log + text).slice(-4000);
     });
-    while (!log.includes("ready to accept connections")) {
+    while (!/ready to accept (read-only )?connections/.test(log)) {
       if (!isRunning()) throw new Error(`PostgreSQL did not start:\n${log}`);
       await sleep(20);
     }

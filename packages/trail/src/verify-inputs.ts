@@ -37,10 +37,10 @@ export async function verifyInputs(trail: Trail, options: VerifyInputsOptions, p
   await options.onManifest?.(manifest);
 
   const allFromStore = isOwnManifest(given?.text);
-  const inputs = trail.inputs.map((input) => ({
-    ...input,
-    fromStore: options.normalizedOnly !== false && (allFromStore || input.fromStore === true),
-  }));
+  const inputs = trail.inputs.map((input) => {
+    const fromStore = options.normalizedOnly !== false && (allFromStore || input.fromStore === true);
+    return fromStore === input.fromStore ? input : { ...input, fromStore };
+  });
   const reader = new TrailReader(inputs, trail.findings, {
     platform,
     threads,

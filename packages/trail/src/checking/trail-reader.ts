@@ -1,6 +1,6 @@
 import type { Range, RangeReader, RangeSettings } from "@audit-record/chain/internal";
 import type { Finding } from "@audit-record/core";
-import { concatBytes, looseText } from "../framing/bytes.js";
+import { looseText } from "../framing/bytes.js";
 import { readBatches } from "../framing/read-batches.js";
 import { cannotRead, type Input, type Platform } from "../input/input.js";
 import { describeWrapping, WRAPPED_SAMPLE_BYTES } from "../input/wrapped.js";
@@ -89,14 +89,14 @@ export class TrailReader implements RangeReader {
 
 /** Watches one input, and refuses it if it has no readable record and its records prove to be wrapped. */
 class WrappingWatch {
-  private sample: Uint8Array = new Uint8Array(0);
+  private sample = "";
   private hasRecord = false;
 
   constructor(private readonly input: Input) {}
 
   addText(chunk: Uint8Array): void {
     const wanted = WRAPPED_SAMPLE_BYTES - this.sample.length;
-    if (wanted > 0 && !this.hasRecord) this.sample = concatBytes(this.sample, chunk.subarray(0, wanted));
+    if (wanted > 0 && !this.hasRecord) this.sample += looseText(chunk.subarray(0, wanted));
   }
 
   addRange({ runs }: Range): void {
@@ -106,7 +106,7 @@ class WrappingWatch {
   finish(): void {
     // A store of ours never wraps its records, so there this is an edit, and gets a verdict.
     if (this.hasRecord || this.input.fromStore) return;
-    const wrapping = describeWrapping(looseText(this.sample));
+    const wrapping = describeWrapping(this.sample);
     if (wrapping !== undefined) throw cannotRead(this.input.name, undefined, wrapping);
   }
 }

@@ -1,7 +1,8 @@
-import { concatBytes } from "../framing/bytes.js";
+import { concatBytes, OPEN_BRACE, QUOTE } from "../framing/bytes.js";
 import { type Chunks, cannotRead, type Input, type Platform } from "./input.js";
 
 const HEAD_LENGTH = 512;
+const PLAIN_JSON = [OPEN_BRACE, QUOTE];
 const GZIP = [0x1f, 0x8b];
 const UTF8_MARK = [0xef, 0xbb, 0xbf];
 const UTF16BE_MARK = [0xfe, 0xff];
@@ -17,7 +18,15 @@ export interface DecodeOptions {
 }
 
 /** An input as UTF-8 with no byte order mark, whether it is stored so, as UTF-16, or gzipped. */
-export async function* readUtf8(
+export function readUtf8(input: Input, platform: Platform, options: DecodeOptions): Chunks {
+  // A small file that is plain JSON skips the streams, which would cost more than checking it.
+  const whole = input.readWhole?.();
+  if (whole === undefined || !startsWith(whole, PLAIN_JSON)) return decode(input, platform, options);
+  options.onBytes?.(whole.length);
+  return [whole];
+}
+
+async function* decode(
   input: Input,
   platform: Platform,
   { chunkSize, onBytes, refuse }: DecodeOptions,
@@ -82,13 +91,13 @@ async function peek(
 async function* transcode(chunks: Chunks, encoding: "utf-16le" | "utf-16be"): AsyncGenerator<Uint8Array> {
   const decoder = new TextDecoder(encoding, { fatal: true });
   const encoder = new TextEncoder();
-  const decode = (chunk?: Uint8Array): Uint8Array => {
+  const toUtf8 = (chunk?: Uint8Array): Uint8Array => {
     try {
       return encoder.encode(decoder.decode(chunk, { stream: chunk !== undefined }));
     } catch {
       throw new Error("it begins as UTF-16, but is cut short or is not valid UTF-16 throughout");
     }
   };
-  for await (const chunk of chunks) yield decode(chunk);
-  yield decode();
+  for await (const chunk of chunks) yield toUtf8(chunk);
+  yield toUtf8();
 }

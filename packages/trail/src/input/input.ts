@@ -10,6 +10,8 @@ export interface Input {
   name: string;
   /** @param chunkSize - How much to read at a time, where there is a choice. */
   open(chunkSize: number): Chunks;
+  /** Gives all the bytes at once. Only an input that is small has this. */
+  readWhole?(): Uint8Array;
   /** It cannot be opened a second time. */
   once: boolean;
   size?: number | undefined;

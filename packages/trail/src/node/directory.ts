@@ -41,8 +41,8 @@ export function isClutter(name: string): boolean {
 
 /** As `holdsRecords`, with a short cut for the usual case of a small file that plainly begins with records. */
 export function fileHoldsRecords(input: Input): boolean | Promise<boolean> {
-  const chunks = input.open(0);
-  return (Array.isArray(chunks) && showsRecords(looseText(chunks[0]))) || holdsRecords(input, NODE);
+  const whole = input.readWhole?.();
+  return (whole !== undefined && showsRecords(looseText(whole))) || holdsRecords(input, NODE);
 }
 
 /** Whether records lie anywhere in or under a directory. What cannot be read may hold some. */

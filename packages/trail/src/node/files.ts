@@ -16,14 +16,14 @@ export class FileOpener {
       return { name: path, open: (chunkSize) => streamFile(path, size, chunkSize), once: size === undefined, size };
     }
     let remembered: Uint8Array | undefined;
-    const open = (): Uint8Array[] => {
-      if (remembered !== undefined) return [remembered];
+    const readWhole = (): Uint8Array => {
+      if (remembered !== undefined) return remembered;
       const bytes = readStart(path, size);
       this.rememberedBytes += size;
       if (this.rememberedBytes <= MAX_REMEMBERED_BYTES) remembered = bytes;
-      return [bytes];
+      return bytes;
     };
-    return { name: path, open, once: false, size };
+    return { name: path, open: () => [readWhole()], readWhole, once: false, size, fromStore: false };
   }
 }
 

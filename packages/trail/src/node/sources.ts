@@ -160,7 +160,8 @@ class Collector {
       else if (!status?.isFile()) skipped.push(entry);
       else if (name === MANIFEST) await this.addManifest(path);
       else if (!known.hasSnapshot || !NUMBERED_FILE.test(name)) {
-        const input = { ...this.opener.input(path, Number(status.size)), fromStore: known.hasSnapshot };
+        const input = this.opener.input(path, Number(status.size));
+        input.fromStore = known.hasSnapshot;
         if (NUMBERED_FILE.test(name) || (await fileHoldsRecords(input))) {
           this.addFile(input, status, isLink ? RANK.link : RANK.direct);
           hasRecords ||= status.size > 0n;
@@ -188,10 +189,10 @@ class Collector {
   private addFile(input: Input, stats: BigIntStats, rank: number): void {
     const identity = identityOf(input.name, stats);
     const other = this.inputs.get(identity);
-    const fromStore = input.fromStore || other?.input.fromStore;
-    const isBetter = other === undefined || rank < other.rank || (rank === other.rank && input.name < other.input.name);
-    const chosen = isBetter ? { input, rank } : other;
-    this.inputs.set(identity, { ...chosen, input: { ...chosen.input, fromStore } });
+    if (other === undefined || rank < other.rank || (rank === other.rank && input.name < other.input.name)) {
+      input.fromStore ||= other?.input.fromStore;
+      this.inputs.set(identity, { input, rank });
+    } else other.input.fromStore ||= input.fromStore;
   }
 
   private async addManifest(file: string): Promise<void> {
