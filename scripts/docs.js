@@ -19,7 +19,7 @@ const app = await Application.bootstrapWithPlugins(
     entryPoints: libraries.map(({ directory }) => directory.replaceAll("\\", "/")),
     packageOptions: {
       // The command line calls its entry main.ts.
-      entryPoints: ["src/{index,main}.ts"],
+      entryPoints: ["src/@(index|main).ts"],
       disableSources: true,
       excludeExternals: true,
       // The build has just checked the same code.

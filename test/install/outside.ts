@@ -18,6 +18,7 @@ const USER_ENV = {
     .join(delimiter),
   npm_config_audit: "false",
   npm_config_fund: "false",
+  npm_config_prefer_offline: "true",
 };
 
 /** A directory that is removed after the file's last test. */

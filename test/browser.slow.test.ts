@@ -1,0 +1,195 @@
+// Runs the portable packages in Chromium. Every expected value comes from the vectors or from node:crypto.
+import { createHash, createPublicKey, verify } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { canonicalOf, chainOf, jsonLines, MANIFEST } from "../packages/chain/test/support/trail.js";
+import { referencePath, referenceRoot, signed } from "../packages/checkpoint/test/reference.js";
+import { signatureCases } from "../packages/checkpoint/test/signature-cases.js";
+import { launchChromium, skipWithoutChromium } from "../packages/cli/test/support/browser.js";
+import { bundleForBrowser } from "../packages/cli/test/support/bundle.js";
+import { runConformance } from "../packages/conformance/src/index.js";
+import { allExtensions } from "../packages/extensions/src/index.js";
+
+const MODULES = {
+  core: "@audit-record/core",
+  extensions: "@audit-record/extensions",
+  chain: "@audit-record/chain",
+  checkpoint: "@audit-record/checkpoint",
+  report: "@audit-record/report",
+  trail: "@audit-record/trail/internal/portable",
+};
+const ORIGIN = "example.org/trail";
+const records = chainOf(5);
+const lines = records.map((record) => JSON.stringify(record));
+const hashes = records.map(({ event_hash }) => event_hash);
+
+describe.skipIf(skipWithoutChromium())("in Chromium", () => {
+  let browser: Awaited<ReturnType<typeof launchChromium>>;
+  let page: Awaited<ReturnType<typeof browser.newPage>>;
+
+  beforeAll(async () => {
+    browser = await launchChromium();
+    page = await browser.newPage();
+    await page.addScriptTag({ content: await bundleForBrowser(MODULES) });
+  });
+  afterAll(() => browser?.close());
+
+  /** Calls the function in the page, with the bundled modules and the input. Values travel as JSON. */
+  async function inPage(call, input) {
+    const expression = `(async () => JSON.stringify(await (${call})(bundled, JSON.parse(${JSON.stringify(JSON.stringify(input ?? null))}))))()`;
+    return JSON.parse(await page.evaluate(expression));
+  }
+
+  test("every vector passes, but for those that need a recorder", async () => {
+    const ask = (op) => (input) =>
+      inPage(
+        async ({ core, chain, extensions }, { op, input }) => {
+          const verdict = ({ ok }) => ({ ok });
+          if (op === "verify") return verdict(await chain.verifyChain(input, { extensions: extensions.allExtensions }));
+          if (op === "manifest") {
+            try {
+              return verdict(chain.checkManifest(input));
+            } catch (error) {
+              if (error instanceof core.AuditRecordError) return { ok: false };
+              throw error;
+            }
+          }
+          const result = op === "hash" ? chain.hashRecord(input) : core.canonicalize(input);
+          if (!result.ok) return { ok: false };
+          return op === "hash" ? { ok: true, hash: result.hash } : { ok: true, canonical: result.canonical };
+        },
+        { op, input },
+      );
+    const operations = Object.fromEntries(["canonicalize", "hash", "verify", "manifest"].map((op) => [op, ask(op)]));
+    const identity = { name: "chromium", version: "1", extensions: allExtensions.map(({ type }) => type) };
+    const { results, passed } = await runConformance({ ...identity, ...operations }, { strict: true });
+    expect(results.filter(({ status, needs }) => status !== "passed" && needs !== "emit")).toEqual([]);
+    expect(passed).toBeGreaterThan(1600);
+  });
+
+  test.each([
+    ["sha-384", "sha384"],
+    ["sha-512", "sha512"],
+    ["sha-512/256", "sha512-256"],
+    ["sha3-256", "sha3-256"],
+    ["sha3-384", "sha3-384"],
+    ["sha3-512", "sha3-512"],
+  ])("a trail hashed with %s verifies", async (name, algorithm) => {
+    const trail = chainOf([{}, { principal_id: "zoë 😀" }], { algorithm });
+    const report = await inPage(
+      ({ chain, extensions }, { lines, manifest }) =>
+        chain.verifyChain(lines, { extensions: extensions.allExtensions, manifest }),
+      {
+        lines: trail.map((record) => JSON.stringify(record)),
+        manifest: JSON.stringify({ ...MANIFEST, chain_algorithm: name }),
+      },
+    );
+    expect(report).toMatchObject({ ok: true, algorithm: name, head: trail[1].event_hash });
+  });
+
+  test("a trail is signed, anchored, proven and assessed", async () => {
+    const made = await inPage(
+      async ({ chain, checkpoint, extensions, report }, { lines, origin }) => {
+        const verifierOf = (some) => (observers) =>
+          chain.verifyChain(some, { extensions: extensions.allExtensions, ...observers });
+        const { signingKey, verifierKey } = checkpoint.generateKeyPair(origin);
+        const note = (await checkpoint.createCheckpoint(verifierOf(lines), { signingKey, previous: null })).checkpoint;
+        const { proof } = await checkpoint.createProof(verifierOf(lines), { eventId: "e3", checkpoint: note });
+        const check = (some, text) =>
+          verifierOf(some)({ anchors: [checkpoint.checkpointAnchor([text], { verifierKey })] });
+        const reports = [
+          await check(lines, note),
+          await check(lines.slice(0, 4), note),
+          await check(lines, note.replace("\n5\n", "\n4\n")),
+        ];
+        return {
+          signingKey,
+          note,
+          proof,
+          proven: [proof, proof.replace("index 2", "index 3")].map((text) =>
+            checkpoint.verifyProof(text, { verifierKey }),
+          ),
+          verdicts: reports.map((each) => report.assess(each).verdict),
+          text: report.formatText(reports[1]),
+          html: report.formatHtml(reports[1]),
+        };
+      },
+      { lines, origin: ORIGIN },
+    );
+    const note = signed(`${ORIGIN}\n5\n${referenceRoot(hashes)}\n`, made.signingKey);
+    const extra = Buffer.from(canonicalOf(records[2])).toString("base64");
+    expect(made).toMatchObject({
+      note,
+      proof: ["c2sp.org/tlog-proof@v1", `extra ${extra}`, "index 2", ...referencePath(2, hashes), "", note].join("\n"),
+      proven: [{ ok: true, record: 3, hash: hashes[2] }, { ok: false }],
+      verdicts: ["anchored-by-checkpoint", "not-intact", "untrusted-checkpoint"],
+      text: expect.stringMatching(/^FAIL/m),
+      html: expect.stringContaining('data-verdict="not-intact"'),
+    });
+  });
+
+  test("a checkpoint's signature is accepted exactly when node:crypto accepts it", async () => {
+    const text = `${ORIGIN}\n5\n${referenceRoot(hashes)}\n`;
+    const cases = signatureCases(text).map(({ name, publicKey, signature }) => {
+      const typedKey = Buffer.concat([Buffer.of(1), publicKey]);
+      const id = createHash("sha256").update(`${ORIGIN}\n`).update(typedKey).digest().subarray(0, 4);
+      const x = Buffer.from(publicKey).toString("base64url");
+      const key = createPublicKey({ format: "jwk", key: { kty: "OKP", crv: "Ed25519", x } });
+      return {
+        name,
+        verifierKey: `${ORIGIN}+${id.toString("hex")}+${typedKey.toString("base64")}`,
+        note: `${text}\n— ${ORIGIN} ${Buffer.concat([id, signature]).toString("base64")}\n`,
+        isValid: verify(null, Buffer.from(text), key, signature),
+      };
+    });
+    const accepted = await inPage(
+      async ({ chain, checkpoint, extensions }, { cases, lines }) => {
+        const names = [];
+        for (const { name, note, verifierKey } of cases) {
+          const anchors = [checkpoint.checkpointAnchor([note], { verifierKey })];
+          if ((await chain.verifyChain(lines, { extensions: extensions.allExtensions, anchors })).ok) names.push(name);
+        }
+        return names;
+      },
+      { cases, lines },
+    );
+    expect(accepted).toEqual(cases.filter(({ isValid }) => isValid).map(({ name }) => name));
+    expect(accepted).toContain("honest");
+  });
+
+  describe.each([
+    ["JSON Lines", (trail) => Buffer.from(jsonLines(trail))],
+    ["CRLF after a byte order mark", (trail) => Buffer.from(`\ufeff${jsonLines(trail).replaceAll("\n", "\r\n")}`)],
+    ["UTF-16", (trail) => Buffer.from(`\ufeff${jsonLines(trail)}`, "utf16le")],
+    ["an indented array", (trail) => Buffer.from(JSON.stringify(trail, null, 2))],
+    ["gzip", (trail) => gzipSync(jsonLines(trail))],
+  ])("a file of %s", (_, save) => {
+    // Enough records to span many chunks, with text that a chunk can end inside.
+    const long = chainOf(Array(300).fill({ principal_id: "zoë 😀" }));
+    const verifyFile = (trail) =>
+      inPage(async ({ trail, extensions }, base64) => {
+        const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+        function* open() {
+          for (let start = 0; start < bytes.length; start += 1001) yield bytes.slice(start, start + 1001);
+        }
+        const platform = {
+          allocate: (size) => new Uint8Array(size),
+          async *gunzip(chunks) {
+            const parts = await Array.fromAsync(chunks);
+            yield* new Blob(parts).stream().pipeThrough(new DecompressionStream("gzip"));
+          },
+        };
+        const source = { inputs: [{ name: "file", open, once: false }], manifests: [], findings: [] };
+        return trail.verifyInputs(source, { extensions: extensions.allExtensions }, platform);
+      }, save(trail).toString("base64"));
+
+    test("is cut into records, and passes", async () => {
+      expect(await verifyFile(long)).toMatchObject({ ok: true, records: 300, head: long[299].event_hash });
+    });
+
+    test("fails at an edited record", async () => {
+      const { findings } = await verifyFile(long.with(199, { ...long[199], outcome: "denied" }));
+      expect(findings).toMatchObject([{ code: "hash-mismatch", record: 200, event_id: "e200" }]);
+    });
+  });
+});
