@@ -47,20 +47,20 @@ describe("as JSON Lines", () => {
     expect(JSON.parse((await run("verify", "copy", "--json")).stdout).counts).toEqual({ [code]: 1 });
   });
 
-  test.each([["not-normalized", { principal_id: "alice " }]])(
-    "warns that %s fails the export of one of our stores only with its manifest",
-    async (code, edit) => {
-      const { write, run } = workspace();
-      expect((await run("init", "store")).status).toBe(0);
-      write("store/000000000001.jsonl", RECORDS.with(1, { ...RECORDS[1], ...edit }));
-      expect(await run("export", "store", "--out", "copy", "--manifest-out", "manifest")).toMatchObject({
-        status: 1,
-        stderr: expect.stringContaining(`will not fail on ${code}`),
-      });
-      expect((await run("verify", "copy")).status).toBe(0);
-      expect((await run("verify", "copy", "--manifest", "manifest")).status).toBe(1);
-    },
-  );
+  test.each([
+    ["not-normalized", { principal_id: "alice " }],
+    ["unprotected-field", { approved_by: "cfo" }],
+  ])("warns that %s fails the export of one of our stores only with its manifest", async (code, edit) => {
+    const { write, run } = workspace();
+    expect((await run("init", "store")).status).toBe(0);
+    write("store/000000000001.jsonl", RECORDS.with(1, { ...RECORDS[1], ...edit }));
+    expect(await run("export", "store", "--out", "copy", "--manifest-out", "manifest")).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining(`will not fail on ${code}`),
+    });
+    expect((await run("verify", "copy")).status).toBe(0);
+    expect((await run("verify", "copy", "--manifest", "manifest")).status).toBe(1);
+  });
 
   test("says that a filtered export is no chain", async () => {
     expect(await exported(RECORDS, "--since", "2026-06-01T00:03Z")).toMatchObject({
@@ -90,6 +90,16 @@ describe("to a file", () => {
     const result = await runMain(["export", "trail", "--format", format, "--out", "copy"], { cwd, tty: true });
     expect(result).toEqual({ status: 0, stdout: "", stderr: "" });
     expect(readFileSync(path("copy"), "utf8")).toBe(stdout);
+  });
+
+  test("reads the default store when given no source, and never writes into it", async () => {
+    const { write, run, path, cwd } = workspace();
+    await run("init", "audit-record/trail");
+    write("audit-record/trail/000000000001.jsonl", RECORDS);
+    const exportTo = (file) => runMain(["export", "--out", file], { cwd, env: { XDG_STATE_HOME: cwd } });
+    expect((await exportTo("copy")).status).toBe(0);
+    expect(readFileSync(path("copy"), "utf8")).toBe(jsonl(RECORDS));
+    expect((await exportTo("audit-record/trail/copy")).stderr).toContain("would be read as part of it");
   });
 
   test("writes a failing trail whole, and exits 1", async () => {

@@ -85,7 +85,7 @@ test.each(["show", "export"])("%s says when records are missing from its output,
     [edited(records, 2), 1],
   ]) {
     write("folder/trail", trail);
-    const stderr = expect.stringMatching(/lost some events/);
+    const stderr = expect.stringMatching(/unread-file at folder\/older.*was not read.*lost some events/s);
     expect(await run(command, "folder")).toMatchObject({ status, stderr });
   }
 });

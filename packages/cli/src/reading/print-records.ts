@@ -7,7 +7,7 @@ import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { print } from "../output.js";
 import { type ReadOptions, readTrail } from "../read-trail.js";
-import { say, sayFindings } from "../say.js";
+import { say, sayFindings, sayWhatWasLeftOut } from "../say.js";
 import { type FilterFlags, filterOf, filterWarnings } from "./filter-flags.js";
 
 /** The flags that `show` and `export` share. */
@@ -79,6 +79,7 @@ export async function printRecords(
   const { ok, message, limits } = assess(report);
   if (filter.active && matched === 0) say(io, `None of the ${count(report.records, "record")} matches.`);
   for (const warning of filterWarnings(filter, flags)) say(io, warning);
+  sayWhatWasLeftOut(io, report);
   for (const limit of limits.filter(meansMissingRecords)) say(io, `Warning: ${limit.message}`);
   if (!ok) sayFailure(io, report, message);
   return { status: ok ? EXIT.pass : EXIT.fail, filtered: filter.active, report };
