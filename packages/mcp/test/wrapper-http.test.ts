@@ -133,11 +133,12 @@ describe.each([SDK1, SDK2])("a wrapped client of $name", (sdk) => {
       if (request.auth.clientId !== "fresh") return response.writeHead(401).end();
       return sendJson(response, { jsonrpc: "2.0", id: 1, result: {} });
     });
-    let tokens = { access_token: "stale", token_type: "Bearer", refresh_token: "refresh" };
+    const issuer = new URL("/", url).href;
+    let tokens = { access_token: "stale", token_type: "Bearer", refresh_token: "refresh", issuer };
     const authProvider = {
       redirectUrl: url,
       clientMetadata: { redirect_uris: [url.href] },
-      clientInformation: () => ({ client_id: "app" }),
+      clientInformation: () => ({ client_id: "app", issuer }),
       tokens: () => tokens,
       saveTokens(fresh) {
         tokens = fresh;
