@@ -65,3 +65,12 @@ test.each(["core", "chain", "trail", "conformance"])("%s names no extension in i
   });
   expect(naming.map(({ file }) => relative(ROOT, file))).toEqual([]);
 });
+
+test("every error code that is thrown is in the ErrorCode type", () => {
+  const declared = readFileSync(join(ROOT, "packages/core/src/errors.ts"), "utf8");
+  const thrown = PACKAGES.flatMap(sourcesOf).flatMap(({ text }) =>
+    Array.from(text.matchAll(/new AuditRecordError\(\s*("[^"]+")/g), ([, code]) => code),
+  );
+  expect(thrown).toContain('"invalid-option"');
+  expect(thrown.filter((code) => !declared.includes(`| ${code}`))).toEqual([]);
+});

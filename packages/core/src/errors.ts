@@ -1,5 +1,53 @@
 import type { Finding } from "./findings.js";
 
+/** Why an {@link AuditRecordError} was thrown or reported. Later releases may add codes. */
+export type ErrorCode =
+  | "cannot-start"
+  | "conflicting-manifests"
+  | "damaged-record"
+  | "describe-failed"
+  | "events-lost"
+  | "events-waiting"
+  | "incompatible-store"
+  | "invalid-event"
+  | "invalid-gap"
+  | "invalid-key"
+  | "invalid-option"
+  | "invalid-record"
+  | "invalid-registry"
+  | "invalid-request"
+  | "invalid-set"
+  | "invalid-vectors"
+  | "journal-damaged"
+  | "journal-failed"
+  | "journal-full"
+  | "lock-unavailable"
+  | "no-hello"
+  | "nothing-judged"
+  | "queue-full"
+  | "recorder-closed"
+  | "recording-failed"
+  | "records-in-subdirectories"
+  | "store-busy"
+  | "store-damaged"
+  | "store-failed"
+  | "store-not-found"
+  | "store-stalled"
+  | "store-unavailable"
+  | "thread-failed"
+  | "torn-tail"
+  | "unclear-call"
+  | "unknown-algorithm"
+  | "unknown-canonical-form"
+  | "unknown-chain"
+  | "unknown-store-format"
+  | "unknown-vector"
+  | "unreadable-input"
+  | "vanished-records";
+
+/** One of our codes, or any other text, since a store of your own may throw codes of its own. */
+type AnyErrorCode = ErrorCode | (string & {});
+
 /**
  * The one error that these packages throw. It means misuse or failed I/O: a fault in the data is a returned finding.
  *
@@ -11,11 +59,11 @@ import type { Finding } from "./findings.js";
 export class AuditRecordError extends Error {
   override readonly name = "AuditRecordError";
   /** Names the cause. Unlike the message, it stays the same between releases. */
-  readonly code: string;
+  readonly code: AnyErrorCode;
   /** What was wrong with a record or an entry, where that is the cause. */
   readonly findings: readonly Finding[];
 
-  constructor(code: string, message: string, options: { cause?: unknown; findings?: readonly Finding[] } = {}) {
+  constructor(code: AnyErrorCode, message: string, options: { cause?: unknown; findings?: readonly Finding[] } = {}) {
     super(message, "cause" in options ? { cause: options.cause } : undefined);
     this.code = code;
     this.findings = options.findings ?? [];

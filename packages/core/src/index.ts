@@ -1,5 +1,5 @@
 export { canonicalize } from "./canonical.js";
-export { AuditRecordError } from "./errors.js";
+export { AuditRecordError, type ErrorCode } from "./errors.js";
 export type { AuditEvent, Extension } from "./extension.js";
 export type { Finding, FindingCode, Severity } from "./findings.js";
 export type { ExtensionEntry } from "./generated/entry.js";
