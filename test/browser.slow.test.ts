@@ -7,7 +7,7 @@ import { referencePath, referenceRoot, signed } from "../packages/checkpoint/tes
 import { signatureCases } from "../packages/checkpoint/test/signature-cases.js";
 import { launchChromium, skipWithoutChromium } from "../packages/cli/test/support/browser.js";
 import { bundleForBrowser } from "../packages/cli/test/support/bundle.js";
-import { runConformance } from "../packages/conformance/src/index.js";
+import { loadVectors, runConformance } from "../packages/conformance/src/index.js";
 import { allExtensions } from "../packages/extensions/src/index.js";
 
 const MODULES = {
@@ -41,25 +41,22 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
   }
 
   test("every vector passes, but for those that need a recorder", async () => {
-    const ask = (op) => (input) =>
-      inPage(
-        async ({ core, chain, extensions }, { op, input }) => {
-          const verdict = ({ ok }) => ({ ok });
-          if (op === "verify") return verdict(await chain.verifyChain(input, { extensions: extensions.allExtensions }));
-          if (op === "manifest") {
-            try {
-              return verdict(chain.checkManifest(input));
-            } catch (error) {
-              if (error instanceof core.AuditRecordError) return { ok: false };
-              throw error;
-            }
-          }
-          const result = op === "hash" ? chain.hashRecord(input) : core.canonicalize(input);
-          if (!result.ok) return { ok: false };
-          return op === "hash" ? { ok: true, hash: result.hash } : { ok: true, canonical: result.canonical };
-        },
-        { op, input },
-      );
+    // The page answers them all in one call, since a round trip costs far more than a vector.
+    const questions = loadVectors()
+      .filter(({ request }) => request.op !== "emit")
+      .map(({ request }) => [request.op, request.records ?? request.manifest ?? request.record]);
+    const answers = await inPage(({ core, chain, extensions }, questions) => {
+      const answer = async ([op, input]) => {
+        if (op === "verify") return chain.verifyChain(input, { extensions: extensions.allExtensions });
+        if (op === "manifest") return chain.checkManifest(input);
+        return op === "hash" ? chain.hashRecord(input) : core.canonicalize(input);
+      };
+      const refusal = (error) => (error instanceof core.AuditRecordError ? { ok: false } : Promise.reject(error));
+      const essentials = ({ ok, canonical, hash }) => ({ ok, canonical, hash });
+      return Promise.all(questions.map((question) => answer(question).then(essentials, refusal)));
+    }, questions);
+    const answerTo = new Map(questions.map((question, index) => [JSON.stringify(question), answers[index]]));
+    const ask = (op) => (input) => answerTo.get(JSON.stringify([op, input]));
     const operations = Object.fromEntries(["canonicalize", "hash", "verify", "manifest"].map((op) => [op, ask(op)]));
     const identity = { name: "chromium", version: "1", extensions: allExtensions.map(({ type }) => type) };
     const { results, passed } = await runConformance({ ...identity, ...operations }, { strict: true });
