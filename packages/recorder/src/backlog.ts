@@ -115,6 +115,7 @@ export class Backlog {
     const segment = this.#segments[0];
     if (leftover !== undefined || segment === undefined) return leftover;
     if (segment === this.#open) this.#endSegment();
+    if (segment.entries) segment.file?.doubtIfMissing();
     return { segment, entries: segment.entries ?? this.#readBack(segment, segment.file as SegmentFile) };
   }
 

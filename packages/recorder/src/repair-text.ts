@@ -9,7 +9,7 @@ const SHORTEST_MEMBER = 64;
 export function repairText(text: string, limit: number = MAX_STRING_LENGTH): string {
   const normalized = normalizeString(text);
   if (typeof normalized === "string" && normalized.length <= limit) return normalized;
-  // Only the start is worked on, so that megabytes cost no more than the limit does.
+  // Only the start of the text is repaired, so a huge string costs no more than one at the limit.
   const start = Math.max(0, text.search(NOT_A_SPACE));
   const kept = text.slice(start, start + 2 * limit + 2);
   const escaped = kept.replace(FORBIDDEN, unicodeEscape).normalize("NFC");
@@ -26,7 +26,7 @@ export function repairName(text: string, limit: number = MAX_STRING_LENGTH): str
 /** Repairs a set member by member. If the whole is too long, long members are cut first, and then the last dropped. */
 export function repairSet(members: readonly string[], format: "string-set" | "word-set", limit: number): string[] {
   const asWord = (text: string): string => (format === "word-set" ? text.replace(WHITESPACE, unicodeEscape) : text);
-  // The marker's own spaces are no part of the member.
+  // A word cannot hold spaces, so those in the marker of a cut become hyphens.
   const repair = (member: string, length: number): string => {
     const repaired = member === "" ? "[empty]" : repairName(asWord(member), length);
     return format === "word-set" ? repaired.replaceAll(" ", "-") : repaired;
@@ -50,7 +50,7 @@ export function repairSet(members: readonly string[], format: "string-set" | "wo
   return [...kept, marker(distinct.length - kept.length)];
 }
 
-// Never between the halves of a surrogate pair.
+// The cut never falls between the halves of a surrogate pair.
 function cut(text: string, length: number): string {
   const start = text.slice(0, Math.max(0, length));
   return start.isWellFormed() ? start : start.slice(0, -1);

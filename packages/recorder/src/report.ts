@@ -1,10 +1,10 @@
 import type { AuditRecordError } from "@audit-record/core";
 import { messageOf, printable } from "@audit-record/core/internal";
 
-/** Tells the recorder's owner of a fault. It never throws. */
+/** Reports a fault to the recorder's owner. It never throws. */
 export type Report = (error: AuditRecordError) => void;
 
-/** Guards the owner's callback: whatever it does, the fault is told somewhere and the governed call goes on. */
+/** Wraps the owner's `onError`. If it throws, the fault goes to standard error, and the audited call still goes on. */
 export function reporter(onError: ((error: AuditRecordError) => unknown) | undefined): Report {
   let reporting = false;
   return (error) => {
@@ -31,7 +31,7 @@ export function describeThrown(thrown: unknown): string {
   }
 }
 
-/** "1 event", "2 events". */
+/** Words a number of events, as in "1 event" and "2 events". */
 export function countEvents(count: number): string {
   return `${count} ${count === 1 ? "event" : "events"}`;
 }

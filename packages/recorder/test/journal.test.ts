@@ -73,6 +73,21 @@ describe("what a dead writer left", () => {
     expect(await drain(store, journal)).toMatchObject({ complete: true, drained: 0, inUse: 1 });
   });
 
+  onPosix("is not written twice if a living writer's lock was deleted, so that it looked dead", async () => {
+    const directory = newDirectory();
+    const store = directoryStore(directory);
+    let resume = null;
+    const gate = new Promise((resolve) => (resume = resolve));
+    const writer = journaled({ ...store, append: (batch) => store.append(batch).then(() => gate) });
+    await writer.record(event("first")).durable();
+    writer.record(event("second"));
+    rmSync(pathsIn(writer.journal).find((path) => path.endsWith("lock")));
+    await drain(directoryStore(directory), writer.journal);
+    resume();
+    expect(await writer.close(PATIENTLY)).toBe(true);
+    expect(storyOf(linesOf(directory))).toEqual(["first", "second"]);
+  });
+
   test.each([
     [
       "a directory store",

@@ -206,3 +206,28 @@ test('"-" as the store, and a directory as the input, are exit 2', async () => {
   expect(runCli(["record", "trail"], { cwd, stdio: [input, "pipe", "pipe"] }).status).toBe(2);
   expect(readdirSync(cwd)).toEqual([]);
 });
+
+test.each([
+  ["an indented array", JSON.stringify([event(), event()], null, 2), "is a JSON array"],
+  [
+    "an array after a byte order mark and a blank line",
+    `\ufeff\r\n[\r\n${JSON.stringify(event())}\r\n]`,
+    "is a JSON array",
+  ],
+  ["an array on one line", JSON.stringify([event(), event()]), "is a JSON array"],
+  ["an array on one line of over 16 MiB", JSON.stringify([event("x".repeat(17 << 20))]), "is a JSON array"],
+  ["indented objects", JSON.stringify(event(), null, 2), "is indented JSON"],
+])("%s is refused before anything is recorded", async (_, input, cause) => {
+  const directory = newDirectory();
+  const run = await runMain(["record", directory], { input });
+  expect(run).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
+  expect((await runMain(["export", directory])).stdout).toBe("");
+});
+
+test("sealed records are recorded as new events, with one warning", async () => {
+  const [first, second] = [newDirectory(), newDirectory()];
+  await runMain(["record", first], { input: eventLines(numbered(3)) });
+  const run = await runMain(["record", second], { input: (await runMain(["export", first])).stdout });
+  expect([run.status, wholeLines(run.stderr)]).toEqual([0, [expect.stringContaining("line 1 is a sealed record")]]);
+  expect((await verifiedRecords(second)).map(purposeOf)).toEqual(numbered(3));
+});

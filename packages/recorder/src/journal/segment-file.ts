@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { decodeSegment, type SegmentContents, sealedName } from "./format.js";
 
@@ -45,6 +45,11 @@ export class SegmentFile {
     if (this.sealedAfter !== undefined) return;
     renameSync(this.path, join(this.#directory, sealedName(this.#name, previousHash)));
     this.sealedAfter = previousHash;
+  }
+
+  /** Puts the entries in doubt if the file is gone. A drainer takes a living writer's files if its lock is deleted. */
+  doubtIfMissing(): void {
+    if (!existsSync(this.path)) this.sealedAfter ??= null;
   }
 
   remove(): void {

@@ -93,14 +93,19 @@ export class JournalWriter {
   }
 
   /** Leaves what is unwritten to the next drainer, and removes the rest. */
-  readonly close = (): void => {
+  close(): void {
     this.#isClosed = true;
-    setExitHandler(this.close, false);
+    setExitHandler(this.#onExit, false);
     this.endSegment();
     const current = this.#directories.at(-1);
     if (current && !this.hasLosses) ignoreFailure(() => new SegmentFile(current.path, FILES.losses).remove());
     this.#closeLosses();
     for (const directory of this.#directories.splice(0)) directory.release();
+  }
+
+  // An open segment stays open, because a later exit handler may still record an event.
+  readonly #onExit = (): void => {
+    if (this.#open === undefined) this.close();
   };
 
   #createSegment(): { file: SegmentFile; fd: number; bytes: number } {
@@ -135,7 +140,7 @@ export class JournalWriter {
       const directory = new WriterDirectory(join(journal, writerName(storeKey(storeId), stamp().event_id)));
       if (!directory.create()) continue;
       this.#directories.push(directory);
-      setExitHandler(this.close, true);
+      setExitHandler(this.#onExit, true);
       const description = { format: JOURNAL_FORMAT, store: storeId, null_fields: this.#nullFields() };
       writeFileSync(join(directory.path, FILES.writer), `${JSON.stringify(description)}\n`, { mode: OWNER_ONLY.file });
       return directory;
