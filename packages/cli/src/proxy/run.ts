@@ -39,7 +39,16 @@ export async function proxy(io: Invocation, [program = "", ...args]: string[], f
       "the server can read PGPASSWORD and show it to its client; give the store AUDIT_RECORD_PGPASSWORD instead",
     );
   }
-  const options = { ...flags, recorder, env: io.env, onNotice: (text: string) => warn(io, text) };
+  function warnOfLoss(pending: number): void {
+    warn(io, `The store has not answered. If the proxy is killed now, unwritten events are lost: ${pending}.`);
+  }
+  const options = {
+    ...flags,
+    onSlowClose: flags.noJournal ? warnOfLoss : undefined,
+    recorder,
+    env: io.env,
+    onNotice: (text: string) => warn(io, text),
+  };
   const exit = await runProxy(program, args, options).catch((error) => ({
     code: reportFailure(io, error),
     signal: null,

@@ -67,9 +67,17 @@ test.each([
     return proxy.stderr;
   }
   const [journaled, inMemory] = await Promise.all([session([]), session(["--no-journal"])]);
-  expect(journaled).toMatch(/6 events.*journal/);
+  expect(journaled).toMatch(/journal .* keeps 6 events/);
   expect(journaled).not.toContain("lost");
   expect(inMemory).toContain("6 events lost");
+});
+
+test("with --no-journal, a host that kills the proxy while it waits for the store has been told what is lost", async () => {
+  const proxy = startProxy(["--store", await brokenDatabase((socket) => socket.resume()), "--no-journal"], ANSWERS);
+  await proxy.ask(call(1, "a"));
+  void proxy.end();
+  await until(() => proxy.stderr.includes("lost"));
+  expect(proxy.stderr).toContain("If the proxy is killed now, unwritten events are lost: 4.");
 });
 
 test("a store's password in PGPASSWORD gets a warning, unless the store has one of its own", async () => {

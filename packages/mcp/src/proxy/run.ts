@@ -15,9 +15,13 @@ const GRACE_MS = 500;
 const PROBE_MS = 50;
 /** At the end of the session, how long to wait for a store that makes no progress. */
 const STORE_IDLE_MS = 5000;
+/** When to call `onSlowClose`. The SDKs' clients kill a server that is still running after four seconds. */
+const SLOW_CLOSE_MS = 1000;
 
 export interface ProxyOptions extends ObserverOptions {
   recorder: PacedRecorder;
+  /** Called if the store still lacks `pending` events a second after the session's end. */
+  onSlowClose?: ((pending: number) => void) | undefined;
   /** The server's environment. It is given none of the `AUDIT_RECORD_*` variables. */
   env: NodeJS.ProcessEnv;
 }
@@ -59,7 +63,7 @@ export async function runProxy(program: string, args: readonly string[], options
     server?.input.destroy();
     await relays?.output.readLeftovers(GRACE_MS);
     observer.close(exit === undefined ? "not started" : describeExit(exit));
-    await options.recorder.close({ idleTimeoutMs: STORE_IDLE_MS });
+    await closeRecorder(options);
     // A slow client gets every byte, but one that told the proxy to stop may have given up reading.
     await Promise.race([relays?.output.delivered(), stopped.then(() => delay(GRACE_MS))]);
     for (const signal of FORWARDED_SIGNALS) process.off(signal, forward);
@@ -104,6 +108,15 @@ async function waitForSuccessor(
     await delay(PROBE_MS);
     successorIsLikely = true;
   }
+}
+
+async function closeRecorder({ recorder, onSlowClose }: ProxyOptions): Promise<void> {
+  const timer = setTimeout(() => {
+    const { pending } = recorder.counters;
+    if (pending > 0) onSlowClose?.(pending);
+  }, SLOW_CLOSE_MS);
+  await recorder.close({ idleTimeoutMs: STORE_IDLE_MS });
+  clearTimeout(timer);
 }
 
 function describeExit({ code, signal }: ServerExit): SessionEnding {
