@@ -115,6 +115,25 @@ describe("what a dead writer left", () => {
     expect(pathsIn(journal)).toEqual([]);
   });
 
+  test("is not written twice if the file that took it has been rotated since", async () => {
+    const directory = newDirectory();
+    const store = directoryStore(directory);
+    const { journal } = deadWriter(numbered(2), store.identity);
+    let left = null;
+    await drain(
+      afterCommit(store, () => (left ??= asIfKilled(journal))),
+      journal,
+    );
+    const file = join(directory, "000000000001.jsonl");
+    renameSync(file, `${file}.1`);
+    await drain(store, left);
+    const rotated = readFileSync(`${file}.1`, "utf8").trimEnd().split("\n");
+    expect(storyOf([...rotated, ...linesOf(directory)])).toEqual([
+      ...numbered(2),
+      expect.stringContaining("vanished-records"),
+    ]);
+  });
+
   test("is completed when the kill came in the middle of a write", async () => {
     const directory = newDirectory();
     const store = directoryStore(directory);

@@ -8,6 +8,8 @@ import { fileNumber } from "./layout.js";
 const BLOCK_BYTES = 1024 * 1024;
 // Blocks overlap by more than a hash and the longest id, so the start of each line is whole in one of them.
 const OVERLAP_BYTES = 2048;
+// A file of records, or a copy that logrotate made of one, such as `000000000001.jsonl.1`.
+const FILE_OR_COPY = /^\d{12}\.jsonl/;
 const LINE_START = /\n\{"event_hash":"([0-9a-f]{64})","event_id":"([^"]+)"/g;
 
 /**
@@ -19,21 +21,31 @@ export async function confirmInDoubt(directory: string, batch: Batch): Promise<v
   const wanted = new Set(batch.inDoubt);
   if (wanted.size === 0 || batch.inDoubtAfter === undefined) return;
   const found: string[] = [];
-  const names = (await readdir(directory)).filter((name) => fileNumber(name) !== undefined);
-  for (const name of names.sort().reverse()) {
-    const isDone = await withFile(join(directory, name), "read", async (file) => {
-      for await (const block of blocksFromEnd(file)) {
-        let reachedStart = false;
-        for (const [, hash, eventId = ""] of block.matchAll(LINE_START)) {
-          if (wanted.delete(eventId)) found.push(eventId);
-          reachedStart ||= hash === batch.inDoubtAfter;
-        }
-        if (reachedStart || wanted.size === 0) return true;
-        batch.reportProgress?.();
+
+  // Says whether the file holds the record on which the attempt was sealed.
+  async function search(file: FileHandle): Promise<boolean> {
+    for await (const block of blocksFromEnd(file)) {
+      let reachedStart = false;
+      for (const [, hash, eventId = ""] of block.matchAll(LINE_START)) {
+        if (wanted.delete(eventId)) found.push(eventId);
+        reachedStart ||= hash === batch.inDoubtAfter;
       }
-      return false;
+      if (reachedStart || wanted.size === 0) return reachedStart;
+      batch.reportProgress?.();
+    }
+    return false;
+  }
+
+  const names = (await readdir(directory)).filter((name) => FILE_OR_COPY.test(name));
+  // The copies of one file are in no known order, so all of them are searched.
+  let firstFile = "";
+  for (const name of names.sort().reverse()) {
+    if (wanted.size === 0 || name < firstFile) break;
+    const reachedStart = await withFile(join(directory, name), "read", search).catch((error) => {
+      // A copy is not the store's own file, and must not stop the store if it cannot be read.
+      if (fileNumber(name) !== undefined) throw error;
     });
-    if (isDone) break;
+    if (reachedStart) firstFile = name.slice(0, name.indexOf("."));
   }
   batch.confirm(found);
 }
