@@ -126,6 +126,7 @@ describe("what a dead writer left", () => {
     );
     const file = join(directory, "000000000001.jsonl");
     renameSync(file, `${file}.1`);
+    writeFileSync(file, "");
     await drain(store, left);
     const rotated = readFileSync(`${file}.1`, "utf8").trimEnd().split("\n");
     expect(storyOf([...rotated, ...linesOf(directory)])).toEqual([
