@@ -51,11 +51,12 @@ export class StoreHealth {
 
   /** The store is alive, though it may still be busy with other writers. */
   noteProgress(): void {
-    this.#progressCount++;
-    this.#isFailing = false;
+    // A store with a full disk gets its turn and then fails at every attempt, and nobody should wait for that for ever.
+    if (!this.#isFailing) this.#progressCount++;
   }
 
   noteSuccess(): void {
+    this.#isFailing = false;
     this.noteProgress();
     this.#outage = undefined;
   }

@@ -87,6 +87,12 @@ describe("an idle timeout", () => {
     ["silent", never, 4900, ["waiting", "store-stalled"]],
     ["silent", never, 5100, [false, "store-stalled", "events-lost"]],
     ["failing", () => Promise.reject(new Error("down")), 1100, [false, "store-failed", "events-lost"]],
+    [
+      "full",
+      (batch) => Promise.reject(new Error("full", batch.reportProgress())),
+      1100,
+      [false, "store-failed", "events-lost"],
+    ],
     ["busy", (batch) => new Promise(() => setInterval(() => batch.reportProgress(), 1000)), 60_000, ["waiting"]],
   ])("with a %s store (%#)", async (_, append, milliseconds, expected) => {
     expect(await closeAfter(append, milliseconds)).toEqual(expected);
