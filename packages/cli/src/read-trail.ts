@@ -66,11 +66,11 @@ export async function readEachTrail(
       sources.push(...(await (await import("@audit-record/postgres")).postgresChains(location.url)));
     else sources.push(location.source);
   }
-  const { ok, trails } = await verifyEach(sources, await optionsOf(flags));
+  const { ok, trails, findings } = await verifyEach(sources, await optionsOf(flags));
   const named = trails.map((trail) =>
     "error" in trail ? { ...trail, error: nameFlags(trail.error) } : nameFlagsInFindings(trail),
   );
-  return { ok, trails: named };
+  return { ok, trails: named, findings };
 }
 
 async function optionsOf(flags: TrailFlags & VerdictFlags): Promise<VerifyTrailOptions & VerifyInputsOptions> {

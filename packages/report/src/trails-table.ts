@@ -1,7 +1,8 @@
 import type { Report } from "@audit-record/chain";
+import type { Finding } from "@audit-record/core";
 import { printable } from "@audit-record/core/internal";
 import { assess } from "./assess.js";
-import { formatFindings } from "./text.js";
+import { formatFinding, formatFindings } from "./text.js";
 import { count, grouped } from "./words.js";
 
 /** The results for several trails, each verified on its own. */
@@ -10,6 +11,8 @@ export interface TrailReports {
   ok: boolean;
   /** Each trail's report or, if it could not be checked at all, the reason. */
   trails: readonly (({ name: string } & Report) | { name: string; ok: false; error: string })[];
+  /** Findings that belong to no one trail, such as a file that was not read. */
+  findings?: readonly Finding[];
 }
 
 type Trail = TrailReports["trails"][number];
@@ -26,12 +29,14 @@ const HEADINGS = ["RESULT", "VERDICT", "RECORDS", "ANCHORED", "TRAIL"];
  * console.log(formatTrails({ ok: eu.ok && us.ok, trails: [{ name: "eu", ...eu }, { name: "us", ...us }] }));
  * ```
  */
-export function formatTrails({ ok, trails }: TrailReports): string {
+export function formatTrails({ ok, trails, findings = [] }: TrailReports): string {
   const failing = trails.filter((trail) => !trail.ok);
-  const result = `${ok ? "PASS" : "FAIL"}  ${grouped(trails.length - failing.length)} of ${count(trails.length, "trail")} passed.\n`;
+  const unread = findings.length > 0 ? `, and ${count(findings.length, "other file")} went unread` : "";
+  const result = `${ok ? "PASS" : "FAIL"}  ${grouped(trails.length - failing.length)} of ${count(trails.length, "trail")} passed${unread}.\n`;
   return [
     formatRows([HEADINGS, ...trails.map(rowOf)]),
     ...failing.map(formatFailure),
+    ...(findings.length > 0 ? [findings.map(formatFinding).join("")] : []),
     result + formatLimits(trails),
   ].join("\n");
 }

@@ -1,7 +1,9 @@
 import { basename, resolve } from "node:path";
 import type { Report } from "@audit-record/chain";
-import { AuditRecordError } from "@audit-record/core";
+import { AuditRecordError, type Finding } from "@audit-record/core";
+import { finding } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder";
+import { isNamedAsRecords } from "./input/holds-records.js";
 import { fileHoldsRecords, isStore, listDirectory, MANIFEST } from "./node/directory.js";
 import { FileOpener, identityOf, statusOf } from "./node/files.js";
 import type { TrailSource } from "./node/sources.js";
@@ -15,10 +17,12 @@ export interface NamedTrail {
 
 /** The verdicts on several trails. `audit-record verify --each --json` prints the same. */
 export interface EachReport {
-  /** Every trail passes. */
+  /** Every trail passes and, under `strict`, no file was left out. */
   ok: boolean;
   /** Each trail's report, or why it could not be checked. */
   trails: (({ name: string } & Report) | { name: string; ok: false; error: string })[];
+  /** An `unread-file` warning for each file beside the trails that was not taken for one. */
+  findings: Finding[];
 }
 
 type EachSource = Exclude<TrailSource, Snapshot | { path: string }> | NamedTrail;
@@ -52,7 +56,13 @@ export async function verifyEach(sources: readonly EachSource[], options: Verify
     throw new AuditRecordError("invalid-option", "Expected a list of one or more sources.");
   }
   const members: Member[] = [];
-  for (const source of new Set<EachSource>(sources)) members.push(...(await membersOf(source)));
+  const skipped: string[] = [];
+  for (const source of new Set<EachSource>(sources)) members.push(...(await membersOf(source, skipped)));
+  const otherFiles = options.otherFiles?.map((path) => resolve(path)) ?? [];
+  const message = "This was not taken for a trail: it is no regular file, or it never mentions event_hash.";
+  const findings = skipped
+    .filter((path) => !otherFiles.includes(resolve(path)))
+    .map((file) => ({ ...finding("unread-file", message), file }));
 
   const namesakes = new Map<string, number>();
   for (const { name } of members) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
@@ -66,7 +76,7 @@ export async function verifyEach(sources: readonly EachSource[], options: Verify
       trails.push({ name, ok: false, error: error.message });
     }
   }
-  return { ok: trails.every(({ ok }) => ok), trails };
+  return { ok: trails.every(({ ok }) => ok) && !(options.strict && findings.length > 0), trails, findings };
 }
 
 async function verifyMember({ sources }: Member, options: VerifyTrailOptions): Promise<Report> {
@@ -75,7 +85,8 @@ async function verifyMember({ sources }: Member, options: VerifyTrailOptions): P
   return verifyTrail([snapshot], options).finally(() => snapshot.close());
 }
 
-async function membersOf(source: EachSource): Promise<Member[]> {
+/** The trails that a source holds. The paths of its other entries are added to `skipped`. */
+async function membersOf(source: EachSource, skipped: string[]): Promise<Member[]> {
   if (typeof source !== "string") {
     return [{ name: source.name, fullName: source.name, sources: "snapshot" in source ? source : [source] }];
   }
@@ -98,6 +109,7 @@ async function membersOf(source: EachSource): Promise<Member[]> {
     if (stats === undefined || stats.isDirectory()) members.push(member(path));
     else if (stats.isFile() && (await mayHoldRecords(path, Number(stats.size))))
       members.push(member(path, ...manifests));
+    else skipped.push(path);
   }
   if (members.length > 0) return members;
   throw new AuditRecordError("unreadable-input", `Cannot read ${source}: it holds no trail.`);
@@ -110,10 +122,10 @@ async function isNumberedStore(directory: string): Promise<boolean> {
   return names.every((name) => name === MANIFEST) || names.some((name) => /^\d{12}\.jsonl$/.test(name));
 }
 
-/** A file that cannot be read may hold records, and its row then says why it could not be checked. */
+/** A file that cannot be read, or that is named as records and has none, may be a ruined trail, and so gets a row. */
 async function mayHoldRecords(path: string, size: number): Promise<boolean> {
   try {
-    return await fileHoldsRecords(new FileOpener().input(path, size));
+    return isNamedAsRecords(path) || (await fileHoldsRecords(new FileOpener().input(path, size)));
   } catch {
     return true;
   }

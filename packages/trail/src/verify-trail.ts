@@ -6,7 +6,7 @@ import { quote } from "@audit-record/core/internal";
 import type { Progress } from "./checking/trail-reader.js";
 import { NODE } from "./node/platform.js";
 import { resolveSources, type SourceOptions, type TrailSource } from "./node/sources.js";
-import { verifyInputs } from "./verify-inputs.js";
+import { type VerifyInputsOptions, verifyInputs } from "./verify-inputs.js";
 
 /** Options of {@link verifyTrail}. */
 export interface VerifyTrailOptions extends VerifyOptions, SourceOptions {
@@ -43,7 +43,11 @@ export async function verifyTrail(sources: readonly TrailSource[], options: Veri
 /** Refuses options under which a check that the caller asked for would not be made. */
 export function checkTrailOptions(options: VerifyTrailOptions): void {
   checkVerifyOptions(options, FURTHER_OPTIONS);
-  const { threads = 1 } = options;
+  const { threads = 1, manifest } = options;
+  // This internal option only names the file in findings, and a caller could take it for one that reads the file.
+  if (manifest === undefined && (options as VerifyInputsOptions).manifestFile !== undefined) {
+    throw new AuditRecordError("invalid-option", "Pass the manifest's text in `manifest`: no file is read for it.");
+  }
   if (!Number.isInteger(threads) || threads < 1) {
     throw new AuditRecordError("invalid-option", `threads must be a whole number from 1, but is ${quote(threads)}.`);
   }

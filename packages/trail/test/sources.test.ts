@@ -98,6 +98,17 @@ test("a file is read once, by however many names it is reached", async () => {
   }
 });
 
+test("a manifest's path is refused where its text is needed", async () => {
+  await expect(verify([sourceOf(start)], { manifestFile: "manifest.json" })).rejects.toThrow(/manifest's text/);
+});
+
+test("a store's file is held to the store's rules when it is named alone, or through a link", async () => {
+  const store = directoryOf({ ".store/lock": "", "000000000001.jsonl": start.replace("{", '{"approved_by":"cfo",') });
+  const [file, links] = [join(store, "000000000001.jsonl"), directoryOf({})];
+  symlinkSync(file, join(links, basename(file)));
+  for (const source of [file, links]) expect((await verify([source])).consistent).toBe(false);
+});
+
 describe("subdirectories", () => {
   test("are reported unless they are read, and an edit in one is found when they are", async () => {
     const directory = directoryOf({ "a.jsonl": start, "later/deep/b.jsonl": rest.replace("alice", "eve") });
@@ -170,6 +181,16 @@ describe("verifyEach", () => {
       { name: "rome", ok: false, error: expect.stringContaining("gzip") },
       { name: "wiped", ok: false, counts: { "empty-trail": 1 } },
     ]);
+  });
+
+  test("passes over no file in silence", async () => {
+    const ruined = await verifyEach([directoryOf({ "a.jsonl": start, "b.jsonl": "wiped\n" })], { extensions });
+    expect(ruined).toMatchObject({ ok: false, trails: [{ ok: true }, { name: "b.jsonl", ok: false }] });
+    const fleet = directoryOf({ "a.jsonl": start, b: "wiped\n" });
+    for (const strict of [false, true]) {
+      const result = await verifyEach([fleet], { extensions, strict });
+      expect([result.ok, unread(result)]).toEqual([!strict, ["b"]]);
+    }
   });
 
   test("never passes nothing, nor drops a head", async () => {

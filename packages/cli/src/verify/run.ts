@@ -37,7 +37,8 @@ async function verifyEachTrail(io: Invocation, sources: string[], flags: VerifyF
   const result = await readEachTrail(io, sources, flags);
   await print(io, flags.json ? formatJson(result) : formatTrails(result));
   if (result.ok) return EXIT.pass;
-  return result.trails.every((trail) => trail.ok || "error" in trail) ? EXIT.cannotCheck : EXIT.fail;
+  const notPassed = result.trails.filter((trail) => !trail.ok);
+  return notPassed.length > 0 && notPassed.every((trail) => "error" in trail) ? EXIT.cannotCheck : EXIT.fail;
 }
 
 function formatJson(value: unknown): string {

@@ -32,7 +32,7 @@ export async function holdsRecords(input: Input, platform: Platform): Promise<bo
     isBlank &&= NO_CONTENT.test(searched);
     isBinary ||= searched.includes("\0");
   }
-  if (isBlank || (isBinary && NAMED_AS_RECORDS.test(input.name.replace(/.*[/\\]/s, "")))) return true;
+  if (isBlank || (isBinary && isNamedAsRecords(input.name))) return true;
   if (!mentionsHash || head === undefined) return false;
   if (CUT_AFTER_KEY.test(searched)) return true;
   const reason =
@@ -44,4 +44,9 @@ export async function holdsRecords(input: Input, platform: Platform): Promise<bo
 /** Whether a piece of a file shows that the file is meant to hold records. */
 export function showsRecords(text: string): boolean {
   return RECORD_KEY.test(text);
+}
+
+/** Whether a file's name is one that is usually given to records. */
+export function isNamedAsRecords(path: string): boolean {
+  return NAMED_AS_RECORDS.test(path.replace(/.*[/\\]/s, ""));
 }

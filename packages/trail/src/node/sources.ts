@@ -1,4 +1,4 @@
-import { type BigIntStats, statSync } from "node:fs";
+import { type BigIntStats, existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { isOwnManifest } from "@audit-record/chain/internal";
 import { AuditRecordError, type Finding } from "@audit-record/core";
@@ -207,7 +207,10 @@ class Collector {
   /** Whether a file outside any snapshot is one that a store of ours wrote: one named alone, or moved to an archive. */
   private async cameFromStore(path: string): Promise<boolean> {
     if (this.storeDirectories.size > 0 && this.storeDirectories.has(resolve(dirname(path)))) return true;
-    return STORE_FILE.test(basename(path)) && (this.hasStore || isStore(dirname(path)));
+    return (
+      STORE_FILE.test(basename(path)) &&
+      (this.hasStore || isStore(dirname(existsSync(path) ? realpathSync(path) : path)))
+    );
   }
 
   private async reportSkipped({ path, stats, isAlone }: Entry & { isAlone: boolean }): Promise<void> {
