@@ -112,6 +112,19 @@ test.each([
   expect(checkChain(linesOf(directory)).map(purposeOf)).toEqual(["before", "once"]);
 });
 
+test("a full disk is not taken for a busy store, however often the append is retried", async () => {
+  const directory = newDirectory();
+  interceptFiles(directory, ({ name, path, run }) =>
+    name === "write" && path.endsWith(".jsonl") ? Promise.reject(systemError("ENOSPC")) : run(),
+  );
+  let reports = 0;
+  const seal = () => [{ eventId: "e", hash: "0".repeat(64), line: "{}" }];
+  const batch = { inDoubt: [], confirm() {}, seal, reportProgress: () => reports++ };
+  const store = directoryStore(directory);
+  for (const _ of [1, 2, 3]) await expect(store.append(batch)).rejects.toThrow(/ENOSPC/);
+  expect(reports).toBe(1);
+});
+
 test("a store shared with its group stays readable through rotation, whatever the umask", async () => {
   const directory = newDirectory();
   await recordAll(directoryStore(directory, { rotateBytes: 1 }), numbered(2));

@@ -28,10 +28,15 @@ interface Chunk {
 
 // The chunk that each batch was writing when it failed. Some of it may be in the file.
 const failedChunks = new WeakMap<Batch, Chunk>();
+const attempted = new WeakSet<Batch>();
 
 /** Appends a batch, across as many files as it takes. The caller holds the lock. */
 export async function appendBatch(writer: Writer, batch: Batch): Promise<void> {
   const { directory, rotateBytes } = writer;
+  // The wait for the lock must not count against the append itself. A retry is no progress, or a full disk would
+  // look like a busy store for ever.
+  if (!attempted.has(batch)) batch.reportProgress?.();
+  attempted.add(batch);
   const mark = await readMark(directory);
   const end = await findEnd(directory, mark);
   const missing = await findMissingEnd(directory, end, { mark, lastSeen: writer.lastSeen });

@@ -25,8 +25,9 @@ export async function ensureStore(
   if (!exists) await claimDirectory(directory);
   // A store may have been copied without its hidden side directory.
   await mkdir(join(directory, SIDE_DIRECTORY), { recursive: true, mode: MODES.directory });
+  if (exists) return;
   await withLock(directory, lock, async () => {
-    if (exists || (await checkManifest())) return;
+    if (await checkManifest()) return;
     const manifest = Buffer.from(createManifest(DIRECTORY, verifierRef));
     await writeAtomically(path, sidePath(directory, "manifest.draft"), manifest);
   });

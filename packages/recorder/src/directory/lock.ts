@@ -113,7 +113,7 @@ function unsupportedRuntime(): string | undefined {
 
 // Returns a function that says whether the mark has moved. It reads the mark only a few times a second.
 function watchProgress(directory: string, onProgress: (() => void) | undefined): () => Promise<boolean> {
-  let checkedAt = performance.now();
+  let checkedAt = Number.NEGATIVE_INFINITY;
   let previous: { mark: Mark | undefined } | undefined;
   return async () => {
     if (onProgress === undefined || performance.now() - checkedAt < PROGRESS_CHECK_MS) return false;

@@ -55,7 +55,8 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
       if (!isOpen || !(await ifPresent(stat(join(directory, MANIFEST)))))
         await ensureStore(directory, verifierRef, lock);
       isOpen = true;
-      if (batch) await withLock(directory, lock, () => appendBatch(writer, batch));
+      // With no batch, taking the lock shows that the store can be written.
+      await withLock(directory, lock, async () => batch && appendBatch(writer, batch));
     } catch (cause) {
       isOpen = false;
       if (cause instanceof AuditRecordError) throw cause;

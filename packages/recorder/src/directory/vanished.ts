@@ -1,6 +1,5 @@
 import type { FileHandle } from "node:fs/promises";
 import { join } from "node:path";
-import { inspectLastRecord } from "../last-record.js";
 import type { Damage } from "../store.js";
 import { ifPresent, readRange, withFile } from "./files.js";
 import type { End } from "./find-end.js";
@@ -9,7 +8,7 @@ import { fileName } from "./layout.js";
 import type { Mark } from "./mark.js";
 
 const SEARCH_BYTES = 1024 * 1024;
-// A fragment that reaches this far, eight digits into its hash, can be told from the start of any other record.
+// A line that reaches this far, eight digits into its hash, can be told from the start of any other record.
 const RECOGNISABLE_BYTES = '{"event_hash":"'.length + 8;
 
 /** The chain's true last record, which is not in the directory. The next record must link to it all the same. */
@@ -63,7 +62,7 @@ async function fateOf(
     return wasFinished || allWereArchived ? "archived" : "vanished";
   }
   // If only the end of the last line is missing, it is mended and reported as a torn tail.
-  return isThere || (!wasSeenByThisWriter && endsInFragmentOf(known, end)) ? "present" : "vanished";
+  return isThere || (!wasSeenByThisWriter && isStartOf(known, end.unended?.bytes)) ? "present" : "vanished";
 }
 
 async function holdsRecord(file: FileHandle, path: string, known: Mark): Promise<boolean> {
@@ -71,7 +70,8 @@ async function holdsRecord(file: FileHandle, path: string, known: Mark): Promise
   if (size >= known.length) {
     for await (const { bytes } of lastLines(file, known.length, path)) {
       if (bytes.length === 0) continue;
-      if (inspectLastRecord(bytes.toString())?.hash === known.hash) return true;
+      // Only the start of the hash is compared, because a failed write of the mark may have left the old hash's end.
+      if (isStartOf(known, bytes)) return true;
       break;
     }
   }
@@ -83,8 +83,8 @@ async function holdsRecord(file: FileHandle, path: string, known: Mark): Promise
   return false;
 }
 
-function endsInFragmentOf(known: Mark, { unended }: End): boolean {
-  return unended?.bytes.toString("latin1", 0, RECOGNISABLE_BYTES) === startOfRecord(known).slice(0, RECOGNISABLE_BYTES);
+function isStartOf(known: Mark, line: Buffer | undefined): boolean {
+  return line?.toString("latin1", 0, RECOGNISABLE_BYTES) === startOfRecord(known).slice(0, RECOGNISABLE_BYTES);
 }
 
 function startOfRecord({ hash }: Mark): string {
