@@ -1,4 +1,10 @@
-import { type AuditEvent, type AuditRecord, AuditRecordError, type Extension, type Finding } from "@audit-record/core";
+import {
+  type AuditEvent,
+  AuditRecordError,
+  type AuditRecordOf,
+  type Extension,
+  type Finding,
+} from "@audit-record/core";
 import {
   compileRules,
   decodeJson,
@@ -10,8 +16,10 @@ import {
   messageOf,
   quote,
   type Rules,
+  type SomeExtension,
 } from "@audit-record/core/internal";
 import { type Algorithm, algorithmNamed, DEFAULT_ALGORITHM, digest, digitsOf } from "./algorithms.js";
+import { checkSealingOptions } from "./sealing-options.js";
 
 /** An event with its id, its time and its place in a chain: all of a record but its hash. */
 export interface UnsealedRecord<E extends Extension = Extension> extends AuditEvent<E> {
@@ -23,7 +31,7 @@ export interface UnsealedRecord<E extends Extension = Extension> extends AuditEv
 
 /** Options of {@link sealRecord}. */
 export interface SealOptions<E extends Extension = Extension> {
-  /** The extensions that the record may carry. Its type is inferred from them. */
+  /** The extensions that the record may carry. Its type, and that of the result, are inferred from them. */
   extensions: readonly E[];
   /** `sha-256` unless the chain's manifest names another. */
   algorithm?: Algorithm;
@@ -32,7 +40,7 @@ export interface SealOptions<E extends Extension = Extension> {
 /**
  * Normalises, checks and hashes a record. `JSON.stringify` of the result is the line to store.
  *
- * @throws `invalid-record`, with its `findings`, if the record would not conform.
+ * @throws `invalid-record`, with its `findings`, if the record would not conform, or `invalid-option`.
  * @example
  * ```ts
  * const record = sealRecord(
@@ -41,10 +49,11 @@ export interface SealOptions<E extends Extension = Extension> {
  * );
  * ```
  */
-export function sealRecord<E extends Extension>(
-  record: UnsealedRecord<NoInfer<E>>,
+export function sealRecord<E extends Extension, Given = unknown>(
+  record: NoInfer<UnsealedRecord<E>> & SomeExtension<Given>,
   options: SealOptions<E>,
-): AuditRecord {
+): AuditRecordOf<E> {
+  checkSealingOptions(options);
   const algorithm = algorithmNamed(options.algorithm);
   const prepared = prepareRecord(record, compileRules(options.extensions));
   const previous = record.previous_hash;

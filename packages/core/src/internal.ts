@@ -2,6 +2,7 @@ export { CORE_FIELDS, canonicalForm } from "./canonical.js";
 export { decodeJson, endOfString } from "./decode-json.js";
 export { messageOf } from "./errors.js";
 export { examineRecord } from "./examine.js";
+export type { SomeExtension } from "./extension.js";
 export { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";
 export { FINDING_CODES, finding, pointerTo } from "./findings.js";
 export { FORMATS, type FormatName } from "./formats.js";

@@ -1,4 +1,5 @@
 import type { AuditEvent, AuditRecordError, Extension } from "@audit-record/core";
+import type { SomeExtension } from "@audit-record/core/internal";
 import type { JournalOptions } from "./journal/settings.js";
 import type { Damage, Store } from "./store.js";
 
@@ -21,13 +22,13 @@ export interface RecorderOptions<E extends Extension = Extension> {
   /** How many events may wait in memory alone: 100,000 by default. They may also hold no more than 128 Mi characters. */
   queueLimit?: number | undefined;
   /** Supplies the data of an `audit_gap` record. If it throws or its data is invalid, the default is recorded. */
-  describeGap?: ((gap: Gap) => Pick<AuditEvent<NoInfer<E>>, "extensions"> & { principal_id?: string }) | undefined;
+  describeGap?: ((gap: Gap) => NoInfer<Pick<AuditEvent<E>, "extensions">> & { principal_id?: string }) | undefined;
 }
 
 /** Turns events into sealed records in a store. */
 export interface Recorder<E extends Extension = Extension> {
   /** Queues an event, in the journal if there is one, without waiting for the store. It never throws, and keeps no reference to the event. */
-  record(event: RecorderEvent<E>): Receipt;
+  record<Given = unknown>(event: RecorderEvent<E> & SomeExtension<Given>): Receipt;
   /**
    * Waits for everything queued so far, for `timeoutMs` at most (10 seconds by default). It never rejects.
    *

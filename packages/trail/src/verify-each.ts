@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { Report } from "@audit-record/chain";
-import { AuditRecordError, type Finding } from "@audit-record/core";
+import { AuditRecordError, type Extension, type Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder";
 import { isNamedAsRecords } from "./input/holds-records.js";
@@ -45,6 +45,10 @@ interface Member {
  * for (const trail of trails) console.log(trail.name, trail.ok);
  * ```
  */
+export function verifyEach<E extends Extension>(
+  sources: readonly EachSource[],
+  options: VerifyTrailOptions<E>,
+): Promise<EachReport>;
 export async function verifyEach(sources: readonly EachSource[], options: VerifyTrailOptions): Promise<EachReport> {
   checkTrailOptions(options);
   if (options.head !== undefined || options.after !== undefined || options.anchors?.length) {

@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Report, VerifyOptions } from "@audit-record/chain";
 import { checkVerifyOptions } from "@audit-record/chain/internal";
-import { AuditRecordError } from "@audit-record/core";
+import { AuditRecordError, type Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import type { Progress } from "./checking/trail-reader.js";
 import { NODE } from "./node/platform.js";
@@ -9,7 +9,7 @@ import { resolveSources, type SourceOptions, type TrailSource } from "./node/sou
 import { type VerifyInputsOptions, verifyInputs } from "./verify-inputs.js";
 
 /** Options of {@link verifyTrail}. */
-export interface VerifyTrailOptions extends VerifyOptions, SourceOptions {
+export interface VerifyTrailOptions<E extends Extension = Extension> extends VerifyOptions<E>, SourceOptions {
   /** How many threads may check records, this one included: by default one a core, up to 4. The report is the same. */
   threads?: number;
   onProgress?: (progress: Progress) => void;
@@ -33,6 +33,10 @@ const DEFAULT_MAX_THREADS = 4;
  * console.log(report.ok, report.records, report.head);
  * ```
  */
+export function verifyTrail<E extends Extension>(
+  sources: readonly TrailSource[],
+  options: VerifyTrailOptions<E>,
+): Promise<Report>;
 export async function verifyTrail(sources: readonly TrailSource[], options: VerifyTrailOptions): Promise<Report> {
   checkTrailOptions(options);
   const { threads = Math.min(availableParallelism(), DEFAULT_MAX_THREADS) } = options;

@@ -1,10 +1,10 @@
-import { type AuditRecord, AuditRecordError, type Extension, type Finding } from "@audit-record/core";
+import { AuditRecordError, type AuditRecordOf, type Extension, type Finding } from "@audit-record/core";
 import { checkOptionNames, compileRules, quote } from "@audit-record/core/internal";
 
 /** What to accept, what to demand, and whom to tell of each record. */
-export interface VerifyOptions {
-  /** The extensions that count as registered. */
-  extensions: readonly Extension[];
+export interface VerifyOptions<E extends Extension = Extension> {
+  /** The extensions that count as registered. The type of what `onRecord` gets is inferred from them. */
+  extensions: readonly E[];
   /** The JSON text of the trail's manifest. It is checked, and its hash algorithm is used. */
   manifest?: string;
   /** Warnings fail too. */
@@ -33,7 +33,7 @@ export interface VerifyOptions {
   /** Gets each stored `event_hash` in chain order, before the verdict is known. */
   onHash?: (hash: string) => void;
   /** Gets each record in chain order, before the verdict is known. Reading waits for a returned promise. */
-  onRecord?: (seen: SeenRecord) => unknown;
+  onRecord?: (seen: NoInfer<SeenRecord<E>>) => unknown;
 }
 
 /** Internal options, not covered by the compatibility promise. */
@@ -50,7 +50,7 @@ export interface Anchor {
 }
 
 /** One record, on its way through the verifier. */
-export interface SeenRecord {
+export interface SeenRecord<E extends Extension = Extension> {
   file: string | undefined;
   line: number;
   /** Its position in the whole input, as in findings. */
@@ -61,13 +61,13 @@ export interface SeenRecord {
   /** Absent if it cannot be hashed. */
   canonical: string | undefined;
   /** The normalised, protected fields and the stored hash. In a record that does not conform, types may be wrong. */
-  value: AuditRecord | undefined;
+  value: AuditRecordOf<E> | undefined;
   /** The findings about it, up to 100 of each code, without their place. A `broken-link` learns its cause only in the report. */
   findings: readonly Finding[];
 }
 
 const SWITCHES = ["strict", "integrityOnly", "allowSegments", "allowEmpty", "anyOrder", "normalizedOnly"] as const;
-const OPTION_NAMES: readonly (keyof InternalVerifyOptions)[] = [
+export const OPTION_NAMES: readonly (keyof InternalVerifyOptions)[] = [
   ...SWITCHES,
   ...(["extensions", "manifest", "after", "head", "requireEvents", "anchors", "onHash", "onRecord"] as const),
   "ignoreRepeatedIds",

@@ -1,4 +1,4 @@
-import { AuditRecordError } from "@audit-record/core";
+import { AuditRecordError, type Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
 import { isOwnManifest } from "../manifest.js";
 import { type Range, RangeBuilder, type RangeSettings } from "../range/range.js";
@@ -26,6 +26,7 @@ const BLANK = /^[ \t\r\n]*$/;
  * if (!report.ok) console.log(report.findings);
  * ```
  */
+export function verifyChain<E extends Extension>(texts: Texts, options: VerifyOptions<E>): Promise<Report>;
 export async function verifyChain(texts: Texts, options: VerifyOptions): Promise<Report> {
   if (typeof texts === "string") {
     throw new AuditRecordError("invalid-option", "Expected a list of records, got one string. Split it into lines.");

@@ -25,7 +25,7 @@ export interface AuditOptions<E extends Extension = Extension> {
   /** Take a call's purpose from its `_meta` (draft SEP-2817) where it has one. That text may quote private data. */
   clientPurpose?: boolean | undefined;
   /** Called for each call and each session's start, before the message is passed on. It must not be `async`. */
-  describe?: ((context: EventContext) => EventDescription<NoInfer<E>> | undefined) | undefined;
+  describe?: ((context: EventContext) => NoInfer<EventDescription<E>> | undefined) | undefined;
   /** Called when `describe` fails, or a call's record may be incomplete. By default, errors go to standard error. */
   onError?: ((error: AuditRecordError) => void) | undefined;
 }
