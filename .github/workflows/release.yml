@@ -20,22 +20,23 @@ jobs:
     permissions:
       contents: write
       pull-requests: write
+      # npm trusts this workflow by its identity, so there is no token to keep.
+      id-token: write
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
-      # Changesets publishes through pnpm, which turns `workspace:` and `catalog:` into version ranges.
-      - uses: pnpm/action-setup@v4
       - uses: actions/setup-node@v4
         with:
+          # Trusted publishing needs npm 11.5.1 or later, which the newest Node.js 24 has.
           node-version: 24
+          check-latest: true
       - name: Build, and lint the tarballs
-        run: npm run pack -- "$RUNNER_TEMP/tarballs"
+        run: npm run pack -- tarballs
       - name: Open the version pull request, or publish once it is merged
         uses: changesets/action@v1
         with:
           version: npm run release:version
-          publish: pnpm exec changeset publish
+          publish: npm run release:publish
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}

@@ -42,6 +42,7 @@ it("packs each public package with its licence, README and build, and nothing el
     const others = files.filter((path) => !/^package\/(dist|bin)\//.test(path) || /\.test\.|\.map$/.test(path));
     expect.soft(others.sort(), name).toEqual(["package/LICENSE", "package/README.md", "package/package.json"]);
     expect.soft(await run(["tar", "-xzOf", name, "package/package.json"])).not.toMatch(/"(workspace|catalog):/);
+    expect.soft(await run(["tar", "-xzOf", name, "package/README.md"]), name).not.toContain("](../");
   }
 });
 
@@ -64,6 +65,7 @@ it("runs the command, and imports every library, from all the tarballs", async (
   const libraries = readdirSync(join(project.directory, "node_modules/@audit-record"));
   const imports = libraries.map((name) => `import "@audit-record/${name}";`);
   await project.run(["node", "--input-type=module", "--eval", imports.join("")]);
+  await project.run(["node", "--eval", libraries.map((name) => `require("@audit-record/${name}");`).join("")]);
 });
 
 describe("from a git URL", () => {
