@@ -1,31 +1,53 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Act } from "../exit.js";
-import type { ProxyFlags } from "../proxy/run.js";
+import type { ProxyFlags } from "../proxy/flags.js";
 import { once, positiveInteger } from "./trail-options.js";
 
 const HELP = `
-Every byte, the end of input, signals and the exit status pass through. Arguments, results and error text are never
-recorded. Each call is written to the journal before the server gets it. If the store fails, calls still go through,
-and the next proxy on that store, or the drain command, writes what is left in the journal.
+With a command, every byte, the end of input, signals and the exit status pass through. With --url, the proxy speaks
+stdio to its host and Streamable HTTP to the server. With --listen as well, it is a reverse proxy.
 
-Example:
-  audit-record proxy --server files -- npx -y @modelcontextprotocol/server-filesystem ./notes`;
+Arguments, results and error text are never recorded. Each call is written to the journal before the server gets it.
+If the store fails, calls still go through, and the next proxy on that store, or the drain command, writes what is
+left in the journal.
+
+Examples:
+  audit-record proxy --server files -- npx -y @modelcontextprotocol/server-filesystem ./notes
+  audit-record proxy --url http://127.0.0.1:3001/mcp --listen 127.0.0.1:8080
+  audit-record proxy --url https://example.com/mcp --header-env Authorization=CRM_AUTHORIZATION`;
 
 export function addProxyCommand(program: Command, act: Act): void {
   program
     .command("proxy")
-    .description("Run a stdio MCP server and record its calls.")
-    .usage("[options] -- <command...>")
-    .argument("<command...>", "the server's program and its arguments")
+    .description("Stand in front of an MCP server and record its calls.")
+    .usage("[options] (-- <command...> | --url <url>)")
+    .argument("[command...]", "the server's program and its arguments")
     .option("--store <store>", "a directory or postgres:// URL (default: in your state directory)", notBlank)
     .option("--chain <name>", "the chain in a PostgreSQL store (default: default)", notBlank)
     .option("--rotate-bytes <n>", "the size at which a directory store begins a new file", positiveInteger)
     .option("--journal <dir>", "where events wait for the store (default: in your state directory)", notBlank)
     .addOption(noJournal())
-    .option("--principal <id>", "who the calls are attributed to (default: the system user)", notBlank)
+    .option(
+      "--principal <id>",
+      "who the calls are attributed to (default: the system user, or anonymous with --listen)",
+      notBlank,
+    )
     .option("--purpose <text>", 'why the calls are made (default: "not declared")', notBlank)
     .option("--client-purpose", "prefer the reason in a request's _meta, which may quote private data")
-    .option("--server <name>", "the server's name in the trail (default: the name that it gives itself)", notBlank)
+    .option(
+      "--server <name>",
+      "the server's name in the trail (default: its URL, or the name that it gives itself)",
+      notBlank,
+    )
+    .option("--url <url>", "the endpoint of a Streamable HTTP server, in place of a command", notBlank)
+    .option("--header-env <name=variable>", "send the server this header, from the environment (repeatable)", collect)
+    .option("--listen <host:port>", "serve Streamable HTTP here, in place of stdio; port 0 picks a free one", notBlank)
+    .option("--allow-host <name>", "a host name by which clients reach the proxy (repeatable)", collect)
+    .option("--allow-origin <origin>", "a web origin whose pages may use the proxy (repeatable)", collect)
+    .option("--jwks <file-or-url>", "take the principal from bearer tokens that these keys have signed", notBlank)
+    .option("--issuer <iss>", "the issuer that a token must name", notBlank)
+    .option("--audience <aud>", "the audience that a token must name", notBlank)
+    .option("--principal-claim <name>", "the claim that holds the principal (default: sub)", notBlank)
     .passThroughOptions()
     .configureOutput({ outputError: (text, write) => write(withoutValues(text)) })
     .addHelpText("after", HELP)
@@ -51,4 +73,8 @@ function withoutValues(message: string): string {
 function notBlank(value: string, earlier: string | undefined): string {
   if (value.trim() === "") throw new InvalidArgumentError("It must not be blank.");
   return once(value, earlier);
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

@@ -110,7 +110,8 @@ async function waitForSuccessor(
   }
 }
 
-async function closeRecorder({ recorder, onSlowClose }: ProxyOptions): Promise<void> {
+/** Closes the recorder, waiting only for as long as the store makes progress. */
+export async function closeRecorder({ recorder, onSlowClose }: Omit<ProxyOptions, "env">): Promise<void> {
   const timer = setTimeout(() => {
     const { pending } = recorder.counters;
     if (pending > 0) onSlowClose?.(pending);

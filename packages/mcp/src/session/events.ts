@@ -11,6 +11,8 @@ export interface Attribution {
   principal: string;
   purpose: string;
   server: string;
+  /** On whose behalf the principal acts. A producer gives this for all of its events or for none. */
+  delegation?: { invokedBy: string | null; humanActor: string | null } | undefined;
   /** Data of extensions other than caller-governance. */
   extensions?: object | undefined;
 }
@@ -63,7 +65,7 @@ export function systemUser(): string {
 function toEvent(
   type: string,
   sessionId: string | null,
-  { principal, purpose, server }: Attribution,
+  { principal, purpose, server, delegation }: Attribution,
   target: Target | undefined,
   disposition: Disposition | SessionEnding | undefined,
 ): RecorderEvent {
@@ -80,6 +82,7 @@ function toEvent(
         session_id: sessionId,
         sources_touched: target?.uri ? [server, target.uri] : [server],
         output_disposition: disposition ?? null,
+        ...(delegation && { invoked_by_principal_id: delegation.invokedBy, human_actor_id: delegation.humanActor }),
       },
     },
   };

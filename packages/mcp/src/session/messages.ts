@@ -16,7 +16,14 @@ export interface Target {
 
 /** How a call ended: the `output_disposition` of its `call_result` record. */
 export type Disposition =
-  "returned" | "tool_error" | "protocol_error" | "cancelled" | "input_required" | "task_started" | "unanswered";
+  | "returned"
+  | "tool_error"
+  | "protocol_error"
+  | "cancelled"
+  | "input_required"
+  | "task_started"
+  | "unanswered"
+  | `http ${number}`;
 
 const CALL_TYPES: ReadonlyMap<string, CallType> = new Map([
   ["tools/call", "tool_call"],

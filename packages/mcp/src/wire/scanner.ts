@@ -107,7 +107,8 @@ export class MessageScanner {
   }
 }
 
-function indexOrEnd(chunk: Buffer, byte: number, from: number): number {
+/** Where a byte next occurs, or the chunk's length if it does not. */
+export function indexOrEnd(chunk: Buffer, byte: number, from: number): number {
   const index = chunk.indexOf(byte, from);
   return index === -1 ? chunk.length : index;
 }

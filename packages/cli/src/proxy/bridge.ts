@@ -1,0 +1,7 @@
+import type { ServerExit, Upstream } from "@audit-record/mcp/internal";
+import type { Invocation } from "../io.js";
+import type { ProxyFlags } from "./flags.js";
+
+export function bridge(_io: Invocation, _upstream: Upstream, _flags: ProxyFlags): Promise<ServerExit> {
+  throw new Error("This kind of proxy is not built yet.");
+}
