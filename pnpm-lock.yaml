@@ -51,12 +51,18 @@ catalogs:
     esbuild:
       specifier: ^0.28.2
       version: 0.28.2
+    eventsource-parser:
+      specifier: ^3.1.1
+      version: 3.1.1
     fast-check:
       specifier: ^4.11.1
       version: 4.11.1
     fs-native-extensions:
       specifier: 1.5.1
       version: 1.5.1
+    jose:
+      specifier: ^6.3.1
+      version: 6.3.1
     json-schema-to-typescript:
       specifier: ^16.0.0
       version: 16.0.0
@@ -101,9 +107,15 @@ importers:
       cross-spawn:
         specifier: ^7.0.6
         version: 7.1.2
+      eventsource-parser:
+        specifier: ^3.1.1
+        version: 3.1.1
       fs-native-extensions:
         specifier: 1.5.1
         version: 1.5.1
+      jose:
+        specifier: ^6.3.1
+        version: 6.3.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -290,9 +302,15 @@ importers:
       cross-spawn:
         specifier: 'catalog:'
         version: 7.1.2
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 3.1.1
       fs-native-extensions:
         specifier: 'catalog:'
         version: 1.5.1
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -482,6 +500,12 @@ importers:
       cross-spawn:
         specifier: 'catalog:'
         version: 7.1.2
+      eventsource-parser:
+        specifier: 'catalog:'
+        version: 3.1.1
+      jose:
+        specifier: 'catalog:'
+        version: 6.3.1
     devDependencies:
       '@audit-record/ext-admission-control':
         specifier: workspace:*

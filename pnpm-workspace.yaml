@@ -20,9 +20,12 @@ catalog:
   commander: ^14.0.3
   cross-spawn: ^7.0.6
   esbuild: ^0.28.2
+  # Version 4 needs Node.js 22.
+  eventsource-parser: ^3.1.1
   fast-check: ^4.11.1
   # Exact: 1.6 crashes Node.js 20.
   fs-native-extensions: 1.5.1
+  jose: ^6.3.1
   json-schema-to-typescript: ^16.0.0
   markdown-it: ^14.3.4
   pg: ^8.23.1
