@@ -59,10 +59,10 @@ const recorder = createRecorder({ store, ...one });
 recorder.record({ ...event, extensions: { "caller-governance": { purpose_declared: "p", flaged: true } } });
 // @ts-expect-error The data is that of another extension.
 sealRecord({ ...core, extensions: { "runtime-security": { purpose_declared: "p" } } }, two);
-// @ts-expect-error The data is that of another extension.
 createRecorder({
   store,
   ...two,
+  // @ts-expect-error The data is that of another extension.
   describeGap: () => ({ extensions: { "runtime-security": { purpose_declared: "p" } } }),
 });
 createRecorder({ store, ...two, describeGap: () => ({ extensions: governance }) });
