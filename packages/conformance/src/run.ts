@@ -1,7 +1,7 @@
 import type { Extension } from "@audit-record/core";
+import { findFault } from "./check-answer.js";
 import type { Vector } from "./generated/vector.js";
 import { type Implementation, inProcess } from "./implementation.js";
-import { judge } from "./judge.js";
 import { type ConformanceReport, summarise, type VectorResult } from "./report.js";
 import type { Subject } from "./subject.js";
 import { knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
@@ -90,7 +90,7 @@ export async function runVector(
   const askedAt = Date.now();
   const reply = await subject.ask(request);
   if ("crash" in reply) return { ...name, status: "crashed", reason: reply.crash, catches, request, expected };
-  const fault = await judge(vector, reply.answer, { extensions, askedAt });
+  const fault = await findFault(vector, reply.answer, { extensions, askedAt });
   if (!fault) return { ...name, status: "passed" };
   return { ...name, status: "failed", ...fault, catches, request, expected, answer: reply.answer };
 }

@@ -2,7 +2,7 @@ import { allExtensions } from "@audit-record/extensions";
 import { describe, expect, test } from "vitest";
 import { checkVector, loadVectors, runConformance } from "../src/index.js";
 import { FORM_MISTAKES, HASH_MISTAKES, KEY_MISTAKES } from "./planted/form-mistakes.js";
-import { EMISSION_MISTAKES, MANIFEST_MISTAKES } from "./planted/other-mistakes.js";
+import { ALGORITHM_MISTAKES, EMISSION_MISTAKES, MANIFEST_MISTAKES } from "./planted/other-mistakes.js";
 import { OTHER_RULINGS } from "./planted/other-rulings.js";
 import { build } from "./planted/steps.js";
 import { VERDICT_MISTAKES } from "./planted/verdict-mistakes.js";
@@ -40,6 +40,11 @@ describe.each([
     for (const op of ops) expect(await firstFailure(mistake, op), op).toBeDefined();
     if (mistakes === FORM_MISTAKES) expect(await firstFailure({ ...BY_HAND, ...mistake }, "verify")).toBeDefined();
   });
+});
+
+test.each(Object.entries(ALGORITHM_MISTAKES))("a ruling catches one that %s", async (_, mistake) => {
+  expect(await firstFailure(mistake, "manifest")).toBeUndefined();
+  expect(await firstFailure(mistake, "manifest", loadVectors({ only: ["RUL-7.5"] }))).toBeDefined();
 });
 
 test.each(Object.entries(OTHER_RULINGS))("an implementation conforms that %s", async (_, changes) => {

@@ -9,8 +9,8 @@ export interface Draft {
   [key: string]: Json | undefined;
 }
 
-/** The steps of sealing that an implementation may get wrong. */
-export interface Habit {
+/** A way of sealing that departs from the contract. Each member replaces one step. */
+export interface SealingVariant {
   body?(body: Draft, record: Draft): Draft;
   sort?(keys: string[]): string[];
   text?(value: string): string;
@@ -31,28 +31,28 @@ export const PROTECTED = [
 ];
 
 /** Seals each record, and links it to the one before unless it has a `previous_hash` other than null. */
-export function sealChain(records: Draft[], habit: Habit = {}): Draft[] {
+export function sealChain(records: Draft[], variant: SealingVariant = {}): Draft[] {
   let link: Json = null;
   return records.map((record) => {
-    const sealed = seal(record.previous_hash === null ? { ...record, previous_hash: link } : record, habit);
+    const sealed = seal(record.previous_hash === null ? { ...record, previous_hash: link } : record, variant);
     link = sealed.event_hash as string;
     return sealed;
   });
 }
 
-export function seal(record: Draft, habit: Habit = {}): Draft {
-  return { ...record, event_hash: hashOf(record, habit) };
+export function seal(record: Draft, variant: SealingVariant = {}): Draft {
+  return { ...record, event_hash: hashOf(record, variant) };
 }
 
-export function hashOf(record: Draft, habit: Habit = {}): string {
-  const form = formOf(record, habit);
-  const bytes = habit.bytes?.(form) ?? Buffer.from(form);
-  return habit.digest?.(bytes) ?? createHash("sha256").update(bytes).digest("hex");
+export function hashOf(record: Draft, variant: SealingVariant = {}): string {
+  const form = formOf(record, variant);
+  const bytes = variant.bytes?.(form) ?? Buffer.from(form);
+  return variant.digest?.(bytes) ?? createHash("sha256").update(bytes).digest("hex");
 }
 
-export function formOf(record: Draft, habit: Habit = {}): string {
+export function formOf(record: Draft, variant: SealingVariant = {}): string {
   const body = Object.fromEntries(PROTECTED.map((field) => [field, record[field]]));
-  return write(habit.body?.(body, record) ?? body, habit);
+  return write(variant.body?.(body, record) ?? body, variant);
 }
 
 export function tidy(text: string): string {
@@ -66,11 +66,11 @@ export function byUtf8(a: string, b: string): number {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }
 
-function write(value: Json | undefined, habit: Habit): string {
-  if (typeof value === "string") return (habit.quote ?? JSON.stringify)((habit.text ?? tidy)(value));
+function write(value: Json | undefined, variant: SealingVariant): string {
+  if (typeof value === "string") return (variant.quote ?? JSON.stringify)((variant.text ?? tidy)(value));
   if (typeof value !== "object" || value === null) return String(value);
-  if (Array.isArray(value)) return `[${value.map((item) => write(item, habit)).join(",")}]`;
+  if (Array.isArray(value)) return `[${value.map((item) => write(item, variant)).join(",")}]`;
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  const sorted = habit.sort?.(keys) ?? keys.sort(byUtf8);
-  return `{${sorted.map((key) => `${JSON.stringify(key)}:${write(value[key], habit)}`).join(",")}}`;
+  const sorted = variant.sort?.(keys) ?? keys.sort(byUtf8);
+  return `{${sorted.map((key) => `${JSON.stringify(key)}:${write(value[key], variant)}`).join(",")}}`;
 }

@@ -1,6 +1,6 @@
 // The vocabulary in which vectors are written. A claim's rule decides its vector's class and level.
 import type { Expected, ScriptedEvent, Vector } from "../generated/vector.js";
-import { type Draft, formOf, type Habit, hashOf, seal } from "./seal.js";
+import { type Draft, formOf, hashOf, type SealingVariant, seal } from "./seal.js";
 
 /** What a vector is about: its id, the number in spec/, and the mistake that it catches. */
 export type Claim = readonly [id: string, rule: string, catches: string];
@@ -24,8 +24,8 @@ export function refuses(claim: Claim, ...records: Line[]): Vector {
 }
 
 /** The verdict on one record, sealed as it stands. */
-export function judges(claim: Claim, ok: boolean, record: Draft, habit?: Habit): Vector {
-  return (ok ? accepts : refuses)(claim, seal(record, habit));
+export function judges(claim: Claim, ok: boolean, record: Draft, variant?: SealingVariant): Vector {
+  return (ok ? accepts : refuses)(claim, seal(record, variant));
 }
 
 /** One vector for the record's canonical form and one for its hash. */

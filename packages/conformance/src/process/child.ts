@@ -104,7 +104,7 @@ export function withDiagnostics(sentence: string, child: Child): string {
 
 function listen(method: "on" | "off"): void {
   process[method]("exit", cleanUpAll);
-  for (const signal of SIGNALS) process[method](signal, dieOf);
+  for (const signal of SIGNALS) process[method](signal, cleanUpAndResignal);
 }
 
 function cleanUpAll(): void {
@@ -113,7 +113,7 @@ function cleanUpAll(): void {
   listen("off");
 }
 
-function dieOf(signal: NodeJS.Signals): void {
+function cleanUpAndResignal(signal: NodeJS.Signals): void {
   cleanUpAll();
   process.kill(process.pid, signal);
 }

@@ -3,7 +3,7 @@ import { decodeJson, quote } from "@audit-record/core/internal";
 import { asciiJson } from "../ascii-json.js";
 import type { AdapterRequest } from "../generated/adapter-request.js";
 import { type Child, describeEnding } from "./child.js";
-import { describeTimeOut, within } from "./patience.js";
+import { describeTimeOut, within } from "./time-limits.js";
 
 /** One line of JSON, or why none came. */
 export type Heard = { value: unknown; line: string } | { problem: string; timedOut?: boolean };

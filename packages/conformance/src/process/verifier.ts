@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
 import type { Reply, Request, Subject } from "../subject.js";
 import { beforeExit, describeEnding, startChild, withDiagnostics } from "./child.js";
-import { describeTimeOut, within, withPatience } from "./patience.js";
+import { describeTimeOut, withFailureBudget, within } from "./time-limits.js";
 
 interface VerifierOptions {
   /** The type ids that the verifier knows, in place of an adapter's `hello`. */
@@ -43,7 +43,7 @@ export function startVerifier(command: readonly string[], options: VerifierOptio
   return {
     hello: { name: command.join(" "), version: "", ops: ["verify"], extensions: [...options.extensions] },
     concurrency: options.jobs,
-    ask: withPatience(ask, options.timeoutMs),
+    ask: withFailureBudget(ask, options.timeoutMs),
     async close(): Promise<void> {
       removeScratch();
       forget();

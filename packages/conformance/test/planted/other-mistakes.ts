@@ -13,13 +13,17 @@ export const MANIFEST_MISTAKES = {
   "wants only the keys": { declares: (value) => value !== undefined },
   "allows empty values": { declares: (value) => typeof value === "string" },
   "allows any truthy value": { declares: (value) => Boolean(value) },
+  "has a closed list of storage mechanisms": {
+    declares: (value, field) => RIGHT.declares(value) && (field !== "storage_mechanism" || /^\S+$/.test(value)),
+  },
+};
+
+/** The contract does not ask a checker of manifests to judge the algorithm, so only rulings catch these. */
+export const ALGORITHM_MISTAKES = {
   "allows any algorithm": { isStrong: () => true },
   "forbids only MD5": { isStrong: (name) => !/md5/i.test(name) },
   "forbids weak hashes only in small letters": { isStrong: (name) => !/^(md5|sha-?1)$/.test(name) },
   "forbids sha1 but not sha-1": { isStrong: (name) => !/^(md5|sha1)$/i.test(name) },
-  "has a closed list of storage mechanisms": {
-    declares: (value, field) => RIGHT.declares(value) && (field !== "storage_mechanism" || /^\S+$/.test(value)),
-  },
 };
 
 const withData = (change) => ({

@@ -1,6 +1,6 @@
 import { byBytes, isObject, MANIFEST, need, RIGHT, TIME } from "./steps.js";
 
-const UPSTREAM_TYPES = /^(tool_call|session_.*|persona_.*|server_discovery|admission_recheck)$/;
+const UPSTREAM_TYPES = /^(tool_call|server_discovery|admission_recheck)$/;
 const strictly = (pattern) => (text, own) => RIGHT.matches(text, own) && (!own.includes("@") || pattern.test(text));
 const normal = (value) => (typeof value === "string" ? RIGHT.normalise(value) : value);
 
@@ -62,6 +62,10 @@ export const OTHER_RULINGS = {
   "allows a repeated tool name": {
     isWords: (text) =>
       RIGHT.words(text).every((word, at, all) => RIGHT.isMember(word) && byBytes(all[at - 1] ?? "", word) <= 0),
+  },
+  "allows any algorithm in a manifest": { isStrong: () => true },
+  "refuses an event that claims a time": {
+    toRecord: (events) => need(events.every((event) => !event.occurred_at)) ?? RIGHT.toRecord(events),
   },
   "knows only sha-256": { isStrong: (name) => name === "sha-256" },
   "allows any hash but MD5 and SHA-1": { isStrong: (name) => !/^(md5|sha-?1)$/i.test(name) },

@@ -2,8 +2,7 @@ import { citing, type Vector } from "@audit-record/conformance/internal";
 
 // An entry cannot say which of its parts are this project's reading of the contract, so this list does.
 const READINGS: [ids: RegExp, ruling: string][] = [
-  [/^ext\/caller-governance\/@event-type\/(?!tool_call$|session_|persona_)/, "RUL-1.5"],
-  [/^ext\/runtime-security\/@event-type\/(?!tool_call$)/, "RUL-1.5"],
+  [/^ext\/(?:caller-governance|runtime-security)\/@event-type\/(?!tool_call$)/, "RUL-1.5"],
   [/^ext\/runtime-security\/drift_status\/vocabulary\/not\//, "RUL-1.6"],
   [/^ext\/runtime-security\/@binding\/(?:hold\/(?:allowed|denied)|release\/(?:denied|deferred))$/, "RUL-1.13"],
   [/^ext\/runtime-security\/policy_id\/pattern\/match\//, "RUL-1.17"],

@@ -20,7 +20,9 @@ export function emissionVectors({ entry, full, record }: Model): Vector[] {
       [event({ principal_id: " Rene\u0301e" }), event({ tool_name: AWKWARD })],
     ),
     ...Object.entries(times).map(([id, occurred_at]) =>
-      emits([`emit/claimed-time/${id}`, "REQ-5.3", "Uses the time that the caller claims."], [event({ occurred_at })]),
+      emits([`emit/claimed-time/${id}`, "REQ-5.3", "Uses the time that the caller claims."], [event({ occurred_at })], {
+        orRefusal: true,
+      }),
     ),
     emits(["emit/unrecordable", "REQ-5.2", "Writes a record that does not conform."], [event({ tool_name: "a\nb" })], {
       orRefusal: true,

@@ -9,11 +9,13 @@ import {
   type Vector,
 } from "@audit-record/conformance/internal";
 import { chain, record, refusesEach, withData, withPurpose } from "./fixtures.js";
-import { AS_JSON, reading } from "./habits.js";
+import { AS_JSON, reading } from "./sealing-variants.js";
 
 const PLACES = Object.entries({ first: 0, second: 1, middle: 2, last: 4 });
 // Past the pages of 100 and 128 in which a verifier may read.
 const LONG = 130;
+// This length passes batches of 1,000 and 2,048 records, and the depth to which Python recurses.
+const THOUSANDS = 2100;
 
 /** Links, and what has to hold across records. */
 export function chainVectors(): Vector[] {
@@ -25,6 +27,7 @@ export function chainVectors(): Vector[] {
     ...links(),
     ...repeatedIds(),
     ...longChains(),
+    ...thousandsOfRecords(),
     ...rulings(),
   ];
 }
@@ -260,6 +263,24 @@ function longChains(): Vector[] {
     refuses(
       ["chain/long/repeated-id", "REQ-1.4", "Remembers only recent ids."],
       ...chain(LONG, { [LONG - 1]: { event_id: record().event_id } }),
+    ),
+  ];
+}
+
+/** The records have short values, to keep the vector files small. */
+function thousandsOfRecords(): Vector[] {
+  const drafts = Array.from({ length: THOUSANDS }, (_, position) => ({
+    ...withData({ purpose_declared: "p" }, position),
+    event_id: String(position),
+    principal_id: "a",
+    tool_name: "t",
+  }));
+  const records = sealChain(drafts);
+  return [
+    accepts(["chain/thousands", "REQ-4.1", "Cannot follow a chain of thousands of records."], ...records),
+    refuses(
+      ["chain/thousands/edited", "REQ-4.3", "Stops checking after a thousand records or two."],
+      ...records.with(-2, { ...records.at(-2), outcome: "denied" }),
     ),
   ];
 }

@@ -36,7 +36,8 @@ function scripts(): Vector[] {
       ["emit/new-segment", "REQ-5.2", "Links a new segment to the one before."],
       [event(), event({ tool_name: "write" })],
     ),
-    emits(["emit/session", "REQ-5.1", "Leaves out a session event, or its session_id."], session),
+    // The contract registers no session event types, so a recorder may refuse them. It may not drop them in silence.
+    emits(["emit/session", "REQ-5.1", "Leaves out a session event, or its session_id."], session, { orRefusal: true }),
     emits(["emit/outcomes", "REQ-5.1", "Records only some outcomes, or stops at one."], outcomes),
     emits(["emit/principals", "REQ-5.1", "Reorders events, or gives all to one principal."], principals),
     emits(["emit/identical", "REQ-5.1", "Merges identical events, or gives them one id."], [event(), event(), event()]),
@@ -66,16 +67,19 @@ function scripts(): Vector[] {
   ];
 }
 
+/** Refusing an event that claims a time also keeps the caller from setting it, so a refusal passes. */
 function claimedTimes(): Vector[] {
   const times = { past: "2001-02-03T04:05:06.789Z", future: "2101-02-03T04:05:06.789Z" };
   return Object.entries(times).flatMap(([id, occurred_at]) => [
     emits(
       [`emit/claimed-time/${id}`, "REQ-5.3", "Uses the time that the caller claims."],
       [{ ...event(), occurred_at }],
+      { orRefusal: true },
     ),
     emits(
       [`emit/claimed-time/${id}/later`, "REQ-5.3", "Uses a later event's claimed time."],
       [event(), { ...event({ tool_name: "write" }), occurred_at }],
+      { orRefusal: true },
     ),
   ]);
 }

@@ -22,7 +22,7 @@ import {
   record,
   SECURITY,
 } from "./fixtures.js";
-import { reading } from "./habits.js";
+import { reading } from "./sealing-variants.js";
 
 const ALL = { [SECURITY]: RELEASED, [GOVERNANCE]: PURPOSE, [ADMISSION]: ADMITTED };
 const PAIR = { [SECURITY]: RELEASED, [GOVERNANCE]: PURPOSE };

@@ -14,11 +14,17 @@ import {
   type Vector,
 } from "@audit-record/conformance/internal";
 import { chain, edited, record, withData } from "./fixtures.js";
-import { reading, rewriting } from "./habits.js";
+import { reading, rewriting } from "./sealing-variants.js";
 
 /** Keys that the contract does not define, and keys that come twice. */
 export function extraFieldVectors(): Vector[] {
-  return [...unknownFields(), ...anchorWitness(), ...unregisteredFields(), ...repeatedKeys()];
+  return [
+    ...unknownFields(),
+    ...anchorWitness(),
+    ...unregisteredFields(),
+    ...repeatedKeys(),
+    keyHiddenByEarlierRecord(),
+  ];
 }
 
 function unknownFields(): Vector[] {
@@ -141,6 +147,19 @@ function unregisteredFields(): Vector[] {
       rewriting((value, key) => (key === "x_detail" ? undefined : value)),
     ),
   ];
+}
+
+/**
+ * `JSON.parse` in Node.js 24 can take an escaped key for a key that it met earlier, in the same place, whose characters
+ * are the start of the escaped spelling. The second record's repeated `outcome` then passes as an unknown field.
+ */
+function keyHiddenByEarlierRecord(): Vector {
+  const [first, second] = chain(2).map((each) => textOf(each).slice(0, -1));
+  return refuses(
+    ["repeated-key/escaped-after-lookalike/verify", "RUL-1.1", "Takes an escaped key for one that it read earlier."],
+    `${first},"\\\\u006fu":"x"}`,
+    `${second},"\\u006futcome":"denied"}`,
+  );
 }
 
 function repeatedKeys(): Vector[] {

@@ -19,7 +19,7 @@ import {
   type Vector,
 } from "@audit-record/conformance/internal";
 import { chain, record, refusesEach } from "./fixtures.js";
-import { AS_JSON, reading, writing } from "./habits.js";
+import { AS_JSON, reading, writing } from "./sealing-variants.js";
 
 const OUTCOMES = ["allowed", "denied", "deferred", "error"];
 const STRING_FIELDS = ["event_id", "occurred_at", "principal_id", "event_type", "tool_name", "outcome"];
@@ -49,7 +49,7 @@ function missing(field: string): Vector[] {
   const asUndefined = reading({ [field]: "?" });
   const renamed = { ...seal(record()), [field]: undefined, [field.toUpperCase()]: record()[field] };
   return [
-    ...hasNoForm(claim, without),
+    ...hasNoForm([claim[0], "RUL-1.19", `Gives a canonical form to a record that has no ${field}.`], without),
     ...refusesEach(claim, without, {
       without: AS_JSON,
       "as-null": reading({ [field]: null }),
@@ -76,7 +76,8 @@ function notRecords(): Vector[] {
   return [
     ...Object.entries(texts).flatMap(([id, text]) => {
       const claim: Claim = [`record/not-a-record/${id}`, "REQ-1.1", "Skips or repairs a line that is not a record."];
-      return [...hasNoForm(claim, text, ["hash"]), refuses(under(claim, "last"), first, text)];
+      const hashClaim: Claim = [claim[0], "RUL-1.19", "Hashes text that is not a record."];
+      return [...hasNoForm(hashClaim, text, ["hash"]), refuses(under(claim, "last"), first, text)];
     }),
     refuses(["record/not-a-record/first", "REQ-1.1", "Skips a first line that is not JSON."], "header", first, second),
     refuses(["record/not-a-record/middle", "REQ-1.1", "Skips a line that is not JSON."], first, "{garbled", second),

@@ -2,11 +2,11 @@
 import {
   type Claim,
   type Draft,
-  type Habit,
   hashOf,
   type Json,
   judges,
   plainRecord,
+  type SealingVariant,
   sealChain,
   under,
   type Vector,
@@ -50,13 +50,13 @@ export function edited(before: Draft, after: Draft): Draft {
   return { ...after, event_hash: hashOf(before) };
 }
 
-/** A record to refuse, once for each distinct hash that these habits give it. A verifier shows only one of them. */
-export function refusesEach(claim: Claim, draft: Draft, habits: Record<string, Habit>): Vector[] {
-  const named = Object.entries(habits);
-  const hashes = named.map(([, habit]) => hashOf(draft, habit));
+/** A record to refuse, once for each distinct hash that these variants give it. A verifier shows only one of them. */
+export function refusesEach(claim: Claim, draft: Draft, variants: Record<string, SealingVariant>): Vector[] {
+  const named = Object.entries(variants);
+  const hashes = named.map(([, variant]) => hashOf(draft, variant));
   return named
     .filter((_, index) => hashes.indexOf(hashes[index] as string) === index)
-    .map(([name, habit]) => judges(under(claim, `sealed-${name}`), false, draft, habit));
+    .map(([name, variant]) => judges(under(claim, `sealed-${name}`), false, draft, variant));
 }
 
 export function unitName(code: number): string {

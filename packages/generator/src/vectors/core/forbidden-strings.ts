@@ -1,11 +1,11 @@
 import {
   CAP,
   type Claim,
-  type Habit,
   hasForm,
   hasNoForm,
   judges,
   refuses,
+  type SealingVariant,
   seal,
   textOf,
   tidy,
@@ -13,7 +13,7 @@ import {
   type Vector,
 } from "@audit-record/conformance/internal";
 import { refusesEach, unitName, withData, withPurpose } from "./fixtures.js";
-import { AS_JSON, escaping, LITERALLY, replacing } from "./habits.js";
+import { AS_JSON, escaping, LITERALLY, replacing } from "./sealing-variants.js";
 
 const CONTROLS = Array.from({ length: 0xa0 }, (_, code) => code).filter((code) => code < 0x20 || code >= 0x7f);
 // The ends of each range, and those that people make exceptions for.
@@ -43,8 +43,8 @@ function controls(): Vector[] {
       const claim: Claim = [`control/${unitName(code)}`, "REQ-2.8", `Lets the control ${unitName(code)} through.`];
       const draft = withPurpose(`a${String.fromCharCode(code)}b`);
       if (!NOTABLE.includes(code)) return hasNoForm(claim, draft, ["hash"]);
-      const habits = { "as-json": AS_JSON, literally: LITERALLY, escaped: escaping(/[\x7f-\x9f]/g) };
-      return [...hasNoForm(claim, draft), ...refusesEach(claim, draft, habits)];
+      const variants = { "as-json": AS_JSON, literally: LITERALLY, escaped: escaping(/[\x7f-\x9f]/g) };
+      return [...hasNoForm(claim, draft), ...refusesEach(claim, draft, variants)];
     }),
     ...mended("without", ""),
     ...mended("as-space", " "),
@@ -72,10 +72,10 @@ function controlsAtEnds(): Vector[] {
     alone: "\n",
     late: `${"a".repeat(1100)}\u0007`,
   };
-  const habits = { "as-json": AS_JSON, literally: LITERALLY, trimmed: replacing(/^[\p{Cc} ]+|[\p{Cc} ]+$/gu, "") };
+  const variants = { "as-json": AS_JSON, literally: LITERALLY, trimmed: replacing(/^[\p{Cc} ]+|[\p{Cc} ]+$/gu, "") };
   return Object.entries(texts).flatMap(([id, text]) => {
     const claim: Claim = [`control/${id}`, "REQ-2.8", "Trims or overlooks a control character at an end."];
-    return [...hasNoForm(claim, withPurpose(text)), ...refusesEach(claim, withPurpose(text), habits)];
+    return [...hasNoForm(claim, withPurpose(text)), ...refusesEach(claim, withPurpose(text), variants)];
   });
 }
 
@@ -97,8 +97,8 @@ function surrogates(): Vector[] {
   };
   return Object.entries(texts).flatMap(([id, text], index) => {
     const claim: Claim = [`surrogate/${id}`, "REQ-2.9", "Escapes, replaces or encodes half a surrogate pair."];
-    const habits = index === 0 ? { ...usual, ...rare } : usual;
-    return [...hasNoForm(claim, withPurpose(text)), ...refusesEach(claim, withPurpose(text), habits)];
+    const variants = index === 0 ? { ...usual, ...rare } : usual;
+    return [...hasNoForm(claim, withPurpose(text)), ...refusesEach(claim, withPurpose(text), variants)];
   });
 }
 
@@ -128,7 +128,7 @@ function cap(): Vector[] {
     ["after-nfc", `${"a".repeat(CAP - 1)}\u0958`, "Counts before NFC, which lengthens this."],
     ["inner-spaces", `a${" ".repeat(CAP - 1)}b`, "Does not count the spaces inside."],
   ] as const;
-  const cut: Habit = { text: (value: string): string => tidy(value).slice(0, CAP) };
+  const cut: SealingVariant = { text: (value: string): string => tidy(value).slice(0, CAP) };
   const wide = "\u76e3".repeat(CAP);
   const large = { ...withData({ purpose_declared: wide, session_id: wide }), tool_name: wide };
   return [

@@ -3,19 +3,19 @@ import {
   accepts,
   type Claim,
   type Draft,
-  type Habit,
   hasForm,
   hashOf,
   isSound,
   type Json,
   PROTECTED,
   refuses,
+  type SealingVariant,
   under,
   type Vector,
   vector,
 } from "@audit-record/conformance/internal";
 import { chain, edited, GOVERNANCE, record, refusesEach, SECURITY } from "./fixtures.js";
-import { reading, writing } from "./habits.js";
+import { reading, writing } from "./sealing-variants.js";
 
 const KNOWN_GOVERNANCE = {
   purpose_declared: "reconcile June invoices",
@@ -110,13 +110,13 @@ function coverage(): Vector[] {
 }
 
 function otherFunctions(): Vector[] {
-  const by = (name: string): Habit => ({
+  const by = (name: string): SealingVariant => ({
     digest: (bytes: Uint8Array): string => createHash(name).update(bytes).digest("hex"),
   });
-  const habits = Object.fromEntries(
+  const variants = Object.fromEntries(
     ["md5", "sha1", "sha512", "sha512-256", "sha3-256"].map((name) => [name, by(name)]),
   );
-  return refusesEach(["hash/function", "REQ-3.4", "Guesses the hash function from the digest."], record(), habits);
+  return refusesEach(["hash/function", "REQ-3.4", "Guesses the hash function from the digest."], record(), variants);
 }
 
 function storedHashes(): Vector[] {

@@ -86,7 +86,7 @@ function eachValue(field: string, rule: string, ok: boolean, values: string[]): 
 function algorithms(): Vector[] {
   const stronger = ["sha-384", "sha-512", "SHA512", "sha-512/256", "sha3-256", "sha3-384", "SHA3-512"];
   return [
-    ...eachValue("chain_algorithm", "REQ-7.2", false, ["md5", "MD5", "sha-1", "sha1", "SHA-1", "SHA1"]),
+    ...eachValue("chain_algorithm", "RUL-7.5", false, ["md5", "MD5", "sha-1", "sha1", "SHA-1", "SHA1"]),
     ...eachValue("chain_algorithm", "RUL-7.1", true, ["SHA-256", "sha256", ...stronger]),
     ...eachValue("chain_algorithm", "RUL-7.1", false, ["md4", "crc32", "sha-224", "none", "blake3", "sha-2560"]),
   ];

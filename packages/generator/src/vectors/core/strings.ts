@@ -3,17 +3,17 @@ import {
   type Claim,
   citing,
   type Draft,
-  type Habit,
   isSound,
   type Json,
   judges,
+  type SealingVariant,
   stringRuleVectors,
   tidy,
   under,
   type Vector,
 } from "@audit-record/conformance/internal";
 import { record, refusesEach, unitName, withPurpose } from "./fixtures.js";
-import { escaping, writing } from "./habits.js";
+import { escaping, writing } from "./sealing-variants.js";
 
 const NOT_CONTROLS = [
   0x7e, 0xa1, 0xad, 0x378, 0x200d, 0x2028, 0x2029, 0x202e, 0x2066, 0xd7ff, 0xe000, 0xfdd0, 0xfeff, 0xfffd, 0xffff,
@@ -122,7 +122,7 @@ function escapes(): Vector[] {
 /** For a verifier that falls back on another form when the right one does not match. */
 function wrongSeals(): Vector[] {
   const draft = withPurpose(` \u00a0cafe\u0301 ${AWKWARD} `);
-  const normalising = (text: (value: string) => string): Habit => ({ text });
+  const normalising = (text: (value: string) => string): SealingVariant => ({ text });
   const claim = (rule: string): Claim => ["string/mis-sealed", rule, "Accepts the hash of a wrongly written string."];
   return [
     ...refusesEach(claim("REQ-2.6"), draft, {

@@ -4,7 +4,6 @@ import {
   type Claim,
   type Draft,
   formOf,
-  type Habit,
   hasForm,
   hashOf,
   hasNoForm,
@@ -13,6 +12,7 @@ import {
   type Json,
   judges,
   refuses,
+  type SealingVariant,
   seal,
   textOf,
   under,
@@ -20,7 +20,7 @@ import {
 } from "@audit-record/conformance/internal";
 import { unicodeEscape } from "@audit-record/core/internal";
 import { edited, record, refusesEach, withData, withPurpose } from "./fixtures.js";
-import { AS_JSON, rewriting, writing } from "./habits.js";
+import { AS_JSON, rewriting, writing } from "./sealing-variants.js";
 
 /** The canonical form, apart from its strings: which values have one, and how keys are written. */
 export function valueVectors(): Vector[] {
@@ -113,10 +113,10 @@ function distinctValues(): Vector[] {
 
 /** Registered names sort alike almost everywhere, so these use others, which an implementation may refuse. */
 function keyOrder(): Vector[] {
-  const by = (rank: (key: string) => string): Habit => ({
+  const by = (rank: (key: string) => string): SealingVariant => ({
     sort: (all: string[]): string[] => all.sort((a, b) => (rank(a) < rank(b) ? -1 : 1)),
   });
-  const sorts: Record<string, [first: string, second: string, wrong: Habit, how: string]> = {
+  const sorts: Record<string, [first: string, second: string, wrong: SealingVariant, how: string]> = {
     case: ["x_Z", "x_a", by((key) => key.toLowerCase()), "without regard to case"],
     underscore: ["x1", "x_a", by((key) => key.replaceAll("_", " ")), "as a locale does, with punctuation first"],
     punctuation: ["x_b", "xa", by((key) => key.replaceAll("_", "")), "without regard to punctuation"],

@@ -14,14 +14,14 @@ const CLOCK_TOLERANCE_MS = 5 * 60_000;
 const CORE_DETAILS = ["principal_id", "event_type", "tool_name", "outcome"] as const;
 
 /** What is wrong with the records of scripted events. A recorder may add records and fields of its own. */
-export async function judgeEmission(
+export async function findEmissionFault(
   vector: Vector,
   events: ScriptedEvent[],
   texts: string[],
   context: EmissionContext,
 ): Promise<string | undefined> {
-  // Where the events may be refused, they may also be dropped or repaired.
-  const mustRecord = !vector.expected.or_refusal;
+  // Events that no conforming record can hold may be dropped or repaired. Any other event that was taken is recorded.
+  const mustRecord = !(vector.expected.or_refusal && vector.rule === "REQ-5.2");
   const { findings } = await verifyChain(texts, { extensions: context.extensions, allowEmpty: true });
   const error = findings.find(({ severity }) => severity === "error");
   if (error) return `Record ${error.record} is not conforming and chained (${error.code}): ${error.message}`;

@@ -4,7 +4,7 @@ type Ask = (request: Request, limitMs: number) => Promise<Reply>;
 
 /** What has been seen of one operation. */
 interface History {
-  /** Since its last answer. A time-out weighs more than a quick crash, which may be down to the request. */
+  /** Counts the failures since the last answer. A time-out counts for more than a crash, which is quick. */
   strikes: number;
   lastAnswered?: Request;
   abandoned?: Reply;
@@ -15,10 +15,11 @@ const TIME_OUT_STRIKES = 7;
 const SHORTEST_LIMIT_MS = 1000;
 
 /**
- * Bounds what a broken implementation can cost, for a thousand time-outs would take hours. After two of them, the limit
- * shrinks to ten times the slowest answer. An operation that no longer answers even what it once did is given up.
+ * Limits the time that a broken implementation can waste, since a thousand time-outs would take hours. After two
+ * time-outs, the limit shrinks to ten times the slowest answer. After many crashes in a row, a request that was answered
+ * earlier is sent again, and if that fails too the operation is given up.
  */
-export function withPatience(ask: Ask, timeoutMs: number): (request: Request) => Promise<Reply> {
+export function withFailureBudget(ask: Ask, timeoutMs: number): (request: Request) => Promise<Reply> {
   const histories = new Map<string, History>();
   let timeOuts = 0;
   let slowestMs = 0;

@@ -1,7 +1,7 @@
 import { quote } from "@audit-record/core/internal";
+import { type EmissionContext, findEmissionFault } from "./check-emission.js";
 import type { Answer } from "./generated/adapter-answer.js";
 import type { Vector } from "./generated/vector.js";
-import { type EmissionContext, judgeEmission } from "./judge-emission.js";
 
 interface Fault {
   reason: string;
@@ -9,7 +9,7 @@ interface Fault {
 }
 
 /** What is wrong with an answer, if anything. */
-export async function judge(vector: Vector, answer: Answer, context: EmissionContext): Promise<Fault | undefined> {
+export async function findFault(vector: Vector, answer: Answer, context: EmissionContext): Promise<Fault | undefined> {
   const { request, expected } = vector;
   if (!answer.ok)
     return expected.ok && !expected.or_refusal ? { reason: "It refused what it should accept." } : undefined;
@@ -20,7 +20,7 @@ export async function judge(vector: Vector, answer: Answer, context: EmissionCon
   }
   if (request.op !== "emit") return undefined;
   const reason = answer.records
-    ? await judgeEmission(vector, request.events, answer.records, context)
+    ? await findEmissionFault(vector, request.events, answer.records, context)
     : lacks("records");
   return reason === undefined ? undefined : { reason };
 }
