@@ -66,6 +66,9 @@ catalogs:
     json-schema-to-typescript:
       specifier: ^16.0.0
       version: 16.0.0
+    jsonc-parser:
+      specifier: ^3.3.1
+      version: 3.3.1
     markdown-it:
       specifier: ^14.3.4
       version: 14.3.4
@@ -84,6 +87,9 @@ catalogs:
     string-width:
       specifier: ^8.3.0
       version: 8.3.0
+    toml-eslint-parser:
+      specifier: ^1.0.3
+      version: 1.0.3
     typedoc:
       specifier: ^0.28.20
       version: 0.28.20
@@ -116,6 +122,9 @@ importers:
       jose:
         specifier: ^6.3.1
         version: 6.3.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       pg:
         specifier: ^8.23.1
         version: 8.23.1
@@ -125,6 +134,9 @@ importers:
       string-width:
         specifier: ^8.3.0
         version: 8.3.0
+      toml-eslint-parser:
+        specifier: ^1.0.3
+        version: 1.0.3
     devDependencies:
       '@biomejs/biome':
         specifier: 2.6.11
@@ -311,6 +323,9 @@ importers:
       jose:
         specifier: 'catalog:'
         version: 6.3.1
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
       pg:
         specifier: 'catalog:'
         version: 8.23.1
@@ -320,6 +335,9 @@ importers:
       string-width:
         specifier: 'catalog:'
         version: 8.3.0
+      toml-eslint-parser:
+        specifier: 'catalog:'
+        version: 1.0.3
     devDependencies:
       '@audit-record/chain':
         specifier: workspace:*
@@ -345,6 +363,9 @@ importers:
       '@audit-record/extensions':
         specifier: workspace:*
         version: link:../extensions
+      '@audit-record/hosts':
+        specifier: workspace:*
+        version: link:../hosts
       '@audit-record/mcp':
         specifier: workspace:*
         version: link:../mcp
@@ -485,6 +506,22 @@ importers:
       markdown-it:
         specifier: 'catalog:'
         version: 14.3.4
+
+  packages/hosts:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
+      toml-eslint-parser:
+        specifier: 'catalog:'
+        version: 1.0.3
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/mcp:
     dependencies:
@@ -1632,6 +1669,10 @@ packages:
   escape-html@1.0.3:
     resolution: {integrity: sha512-NiSupZ4OeuGwr68lGIeym/ksIZMJodUGOSCZ/FSnTxcrekbvqrgdUxlJOMpijaKZVjAJrWrGs/6Jy8OMuyj9ow==}
 
+  eslint-visitor-keys@5.0.1:
+    resolution: {integrity: sha512-tD40eHxA35h0PEIZNeIjkHoDR4YjjJp34biM0mDvplBe//mB+IHCqHDGV7pxF+7MklTvighcCPPZC7ynWyjdTA==}
+    engines: {node: ^20.19.0 || ^22.13.0 || >=24}
+
   esprima@4.0.1:
     resolution: {integrity: sha512-eGuFFw7Upda+g4p+QHvnW0RyTX/SVeJBDM/gCtMARO0cLuT2HcEKnTPvhjV6aGeqrCB/sbNop0Kszm0jsaWU4A==}
     engines: {node: '>=4'}
@@ -1865,6 +1906,9 @@ packages:
 
   json-schema-typed@8.0.2:
     resolution: {integrity: sha512-fQhoXdcvc3V28x7C7BMs4P5+kNlgUURe2jmUT1T//oBRMDrqy1QPelJimwZGo7Hg9VPV3EQV5Bnq4hbFy2vetA==}
+
+  jsonc-parser@3.3.1:
+    resolution: {integrity: sha512-HUgH65KyejrUFPvHFPbqOY0rsFip3Bo5wb4ngvdi1EpCYWUQDC5V+Y7mZws+DLkr4M//zQJoanu1SP+87Dv1oQ==}
 
   jsonfile@4.0.0:
     resolution: {integrity: sha512-m6F1R3z8jjlf2imQHS2Qez5sjKWQzbuuhuJ/FKYFRZvPE3PuHcSMVZzfsLhGVOkfd20obL5SWEBew5ShlquNxg==}
@@ -2414,6 +2458,10 @@ packages:
   toidentifier@1.0.1:
     resolution: {integrity: sha512-o5sSPKEkg/DIQNmH43V0/uerLrpzVedkUh8tGNvaeXpfpuwjKenlSox/2O/BTlZUtEe+JG7s5YhEz608PlAHRA==}
     engines: {node: '>=0.6'}
+
+  toml-eslint-parser@1.0.3:
+    resolution: {integrity: sha512-A5F0cM6+mDleacLIEUkmfpkBbnHJFV1d2rprHU2MXNk7mlxHq2zGojA+SRvQD1RoMo9gqjZPWEaKG4v1BQ48lw==}
+    engines: {node: ^20.19.0 || ^22.13.0 || >=24}
 
   turbo@2.11.14:
     resolution: {integrity: sha512-Gbr1JioMrSQDTDOsDiyTslb5SHtmsoG51U9N10umeX/in6wvQL0Ph978WyMR1e4nc6L9j/xPFLdq/wMJRuEHbw==}
@@ -3427,6 +3475,8 @@ snapshots:
 
   escape-html@1.0.3: {}
 
+  eslint-visitor-keys@5.0.1: {}
+
   esprima@4.0.1: {}
 
   estree-walker@3.0.3:
@@ -3687,6 +3737,8 @@ snapshots:
   json-schema-traverse@1.0.0: {}
 
   json-schema-typed@8.0.2: {}
+
+  jsonc-parser@3.3.1: {}
 
   jsonfile@4.0.0:
     optionalDependencies:
@@ -4185,6 +4237,10 @@ snapshots:
       is-number: 7.0.0
 
   toidentifier@1.0.1: {}
+
+  toml-eslint-parser@1.0.3:
+    dependencies:
+      eslint-visitor-keys: 5.0.1
 
   turbo@2.11.14:
     optionalDependencies:

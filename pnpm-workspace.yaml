@@ -27,12 +27,14 @@ catalog:
   fs-native-extensions: 1.5.1
   jose: ^6.3.1
   json-schema-to-typescript: ^16.0.0
+  jsonc-parser: ^3.3.1
   markdown-it: ^14.3.4
   pg: ^8.23.1
   playwright-core: ^1.66.1
   publint: ^0.3.25
   refa: ^0.12.1
   string-width: ^8.3.0
+  toml-eslint-parser: ^1.0.3
   typedoc: ^0.28.20
   typedoc-plugin-missing-exports: ^4.1.4
   zod: ^4.6.7

@@ -18,6 +18,7 @@ const MAY_IMPORT = {
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
   mcp: ["core", "recorder", "ext-caller-governance"],
+  hosts: ["core"],
   registry: ["core"],
   conformance: ["core", "chain", "registry"],
   generator: ["core", "registry", "conformance"],

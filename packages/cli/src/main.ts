@@ -1,6 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { addCheckpointCommands } from "./commands/checkpoint.js";
 import { addConformanceCommand } from "./commands/conformance.js";
+import { addHostCommands } from "./commands/hosts.js";
 import { addInitCommand } from "./commands/init.js";
 import { addProxyCommand } from "./commands/proxy.js";
 import { addReadingCommands } from "./commands/reading.js";
@@ -68,6 +69,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addRecordingCommands(program, act);
   addInitCommand(program, act);
   addProxyCommand(program, act);
+  addHostCommands(program, act);
   addCheckpointCommands(program, act);
   addConformanceCommand(program, act);
   addRegistryCommands(program, act);

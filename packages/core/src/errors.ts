@@ -9,6 +9,7 @@ export type ErrorCode =
   | "events-lost"
   | "events-waiting"
   | "incompatible-store"
+  | "invalid-configuration"
   | "invalid-event"
   | "invalid-gap"
   | "invalid-key"
@@ -43,6 +44,7 @@ export type ErrorCode =
   | "unknown-store-format"
   | "unknown-vector"
   | "unreadable-input"
+  | "unwritable-configuration"
   | "vanished-records";
 
 /** One of our codes, or any other text, since a store of your own may throw codes of its own. */
