@@ -22,7 +22,7 @@ const HELPER_KEYS = ["headersHelper", "http_headers_helper"];
 const LOCAL_TYPE = /^(?:stdio|local)$/;
 const REMOTE_TYPE = /^(?:http|streamable[-_]?http)$/i;
 const HOST_VARIABLE = /\$\{[^}]*\}/g;
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
+const HEADER_NAME = /^[\w-]+$/;
 const THIS_MACHINE = /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
 
 /** Says why the proxy cannot stand in front of a server without breaking it or exposing a secret. */
@@ -97,7 +97,11 @@ function obstacleToRemote(entry: Value, address: string, syntax: Syntax): Obstac
   const odd = [...tables, "env"].find((key) => !isTableOfStrings(valueAt(entry, key)));
   if (odd !== undefined) return invalid(`its "${odd}" must give each name one string`);
   const headers = tables.flatMap((key) => keysAt(entry, key));
-  if (!headers.every((name) => HEADER_NAME.test(name))) return invalid("one of its headers has no valid name");
+  if (!headers.every((name) => HEADER_NAME.test(name)))
+    return invalid("a header's name has more than letters, digits, - and _");
+  if (tables.some((key) => keysAt(entry, key).some((name) => !stringAt(entry, key, name)?.trim()))) {
+    return invalid("one of its headers is empty");
+  }
   const stray = ["args", "env_vars", "bearer_token"].find((key) => valueAt(entry, key) !== undefined);
   if (stray !== undefined) return invalid(`it has "${stray}" beside a URL`);
   if (headers.length === 0 && !stringAt(entry, "bearer_token_env_var") && !THIS_MACHINE.test(url)) {

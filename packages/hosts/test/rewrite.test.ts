@@ -6,7 +6,8 @@ import { parseConfiguration } from "../src/configuration.js";
 import { unwrapText, wrapText } from "../src/rewrite.js";
 import { CODEX, CODEX_INHERITED, DESKTOP, LAUNCHER, VS_CODE } from "./samples.js";
 
-const wrap = (file, text, settings = {}) => wrapText(parseConfiguration(file, text), { launcher: LAUNCHER, ...settings });
+const wrap = (file, text, settings = {}) =>
+  wrapText(parseConfiguration(file, text), { launcher: LAUNCHER, ...settings });
 const unwrap = (file, text, backup?) =>
   unwrapText(parseConfiguration(file, text), backup && parseConfiguration(file, backup)).text;
 const toml = (text) => getStaticTOMLValue(parseTOML(text, { tomlVersion: "1.0" }));
@@ -138,9 +139,15 @@ describe("unwrapping", () => {
     const word = fc.oneof(fc.string({ unit: "grapheme" }), fc.constantFrom("--", "--url", "proxy", "--server"));
     const entry = fc.oneof(
       fc.record({ command: fc.constant("x"), args: fc.array(word, { minLength: 1 }) }, { requiredKeys: ["command"] }),
-      fc.record({ headers: fc.dictionary(fc.stringMatching(/^[\w.-]+$/), word), url: fc.constant("http://localhost") }),
+      fc.record({
+        headers: fc.dictionary(fc.stringMatching(/^[\w-]+$/), fc.stringMatching(/^\S+$/)),
+        url: fc.constant("http://localhost"),
+      }),
     );
-    const servers = fc.dictionary(fc.oneof(fc.stringMatching(/^\S+$/), fc.constantFrom("--", "--url")), entry, { minKeys: 1, maxKeys: 3 });
+    const servers = fc.dictionary(fc.oneof(fc.stringMatching(/^\S+$/), fc.constantFrom("--", "--url")), entry, {
+      minKeys: 1,
+      maxKeys: 3,
+    });
     const property = fc.property(servers, fc.constantFrom("", "\t", "   "), (mcpServers, indent) => {
       const original = JSON.stringify({ mcpServers }, null, indent);
       const { text } = wrap("a.json", original);
@@ -169,6 +176,7 @@ test.each([
   [{ url: "https://me:SECRET@a.example/mcp", headers }, "list of processes"],
   [{ url: "https://a.example/mcp?key=SECRET", headers }, "list of processes"],
   [{ url: "https://a.example/mcp", headers: { A: 1 } }, "one string"],
+  [{ url: "https://a.example/mcp", headers: { A: "" } }, "is empty"],
   [{ command: "x", sandboxEnabled: true }, "sandbox"],
   [{ command: "npx -y server --key SECRET" }, "hold arguments"],
   [{ command: "x", args: "-y" }, "not a list"],

@@ -18,7 +18,7 @@ export const DESKTOP = `{
             "serverUrl": "https://crm.example/SECRET/mcp",
             "type": "streamable-http",
             "env": { "KEPT": "1" },
-            "headers": { "Authorization": "Bearer SECRET", "X-A.b": "1", "X-A-b": "2" }
+            "headers": { "Authorization": "Bearer SECRET", "X-A_b": "1", "X-A-b": "2" }
         }
     },
     "projects": { "/work": { "mcpServers": { "files": { "type": "stdio", "command": "db", "args": ["--password=SECRET"] } } } }

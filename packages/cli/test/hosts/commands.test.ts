@@ -49,11 +49,30 @@ test("wrap says what it changes and what it leaves, and unwrap leaves no trace",
   expect(dry.stdout).toContain("2 servers would change");
   expect([read(), readdirSync(home)]).toEqual([ORIGINAL, ["mcp.json"]]);
 
-  const { status, stdout } = await run("wrap", "mcp.json", "--", "--store=trail", "--journal", "~/j", "--client-purpose");
+  const { status, stdout } = await run(
+    "wrap",
+    "mcp.json",
+    "--",
+    "--store=trail",
+    "--journal",
+    "~/j",
+    "--client-purpose",
+  );
   expect(status).toBe(0);
   expect(stdout).toMatch(/wrapped +files\n.* -- npx …\nwrapped +crm\n.*\nleft alone +old: it uses the legacy SSE/);
   const flags = ["--store", join(home, "trail"), "--journal", join(home, "j"), "--client-purpose"];
-  expect(argsOf("files")).toEqual([CLI, "proxy", "--server", "files", ...flags, "--", "npx", "files", "--key", "SECRET"]);
+  expect(argsOf("files")).toEqual([
+    CLI,
+    "proxy",
+    "--server",
+    "files",
+    ...flags,
+    "--",
+    "npx",
+    "files",
+    "--key",
+    "SECRET",
+  ]);
 
   const wrapped = read();
   expect((await run("wrap", "mcp.json")).stdout).toContain("Nothing to change");
@@ -85,7 +104,12 @@ test("the state directory is written out where a host could not know it, and a h
   env.XDG_STATE_HOME = join(home, "state");
   const store = ["$", "{workspaceFolder}/trail"].join("");
   await run("wrap", "mcp.json", "--", "--store", store);
-  expect(argsOf("files").slice(4, 8)).toEqual(["--store", store, "--journal", join(home, "state/audit-record/journal")]);
+  expect(argsOf("files").slice(4, 8)).toEqual([
+    "--store",
+    store,
+    "--journal",
+    join(home, "state/audit-record/journal"),
+  ]);
 });
 
 test.each([
