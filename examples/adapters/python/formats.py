@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import calendar
+import ipaddress
 import json
 import re
 from typing import Callable
@@ -12,6 +13,14 @@ from canonical import Refusal, normalise, quoted
 # [0-9], because \d also matches the digits of other scripts.
 TIMESTAMP = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-9]{2})T([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]\.[0-9]{3}Z")
 DIGEST = re.compile(r"[^: ][^:]*:[0-9a-fA-F]+")
+# RFC 3986. Every part may hold these characters; a percent sign is checked apart.
+URI_PLAIN = r"-A-Za-z0-9._~!$&'()*+,;="
+URI = re.compile(
+    rf"[A-Za-z][-A-Za-z0-9+.]*:"
+    rf"(//([{URI_PLAIN}%:]*@)?(\[(?P<ipv6>[0-9A-Fa-f:.]+)\]|\[[vV][0-9A-Fa-f]+\.[{URI_PLAIN}:]+\]|[{URI_PLAIN}%]*)"
+    rf"(:[0-9]*)?(/[{URI_PLAIN}%:@/]*)?|(?!//)[{URI_PLAIN}%:@/]*)"
+    rf"(\?[{URI_PLAIN}%:@/?]*)?(#[{URI_PLAIN}%:@/?]*)?"
+)
 ECMASCRIPT_SPACE = r"\t-\r \u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufeff"
 
 
@@ -41,6 +50,17 @@ def is_string_set(text: str) -> bool:
 def is_word_set(text: str) -> bool:
     words = text.split()
     return all(is_name(word) for word in words) and text == " ".join(sorted(set(words)))
+
+
+def is_uri(text: str) -> bool:
+    match = URI.fullmatch(text)
+    if not match or re.search("%(?![0-9A-Fa-f]{2})", text):
+        return False
+    try:
+        ipaddress.IPv6Address(match["ipv6"] or "::")
+    except ValueError:
+        return False
+    return True
 
 
 def matches(pattern: str, text: str) -> bool:
@@ -73,4 +93,5 @@ FORMATS: dict[str, Callable[[str], bool]] = {
     "digest": is_digest,
     "string-set": is_string_set,
     "word-set": is_word_set,
+    "uri": is_uri,
 }

@@ -35,7 +35,8 @@ def validate(record: Record, registry: Registry) -> None:
     for type_id, data in extensions.items():
         require(type_id in registry, f"{type_id!a} is not a registered extension")
         check_data(type_id, data, registry[type_id])
-        check_binding(record["outcome"], data, registry[type_id], alone=len(extensions) == 1)
+        for binding in bindings_of(registry[type_id]):
+            check_binding(record["outcome"], data, binding, alone=len(extensions) == 1)
 
 
 def is_supported(entry: Schema) -> bool:
@@ -53,6 +54,8 @@ def check_data(type_id: str, data: Any, entry: Schema) -> None:
     for name in entry.get("required", []):
         require(name in data, f"{type_id} lacks {name}")
     for name, value in data.items():
+        for needed in entry.get("dependentRequired", {}).get(name, []):
+            require(needed in data, f"{type_id} has {name} but lacks {needed}")
         require(name and name.isascii() and name.isprintable(), f"{name!a} cannot name a field")
         check_field(name, value, entry["properties"].get(name, ANY_SCALAR))
 
@@ -70,9 +73,14 @@ def check_field(name: str, value: object, schema: Schema) -> None:
         require("format" not in schema or FORMATS[schema["format"]](text), f"{name} is no {schema.get('format')}")
 
 
-def check_binding(outcome: str, data: Record, entry: Schema, alone: bool) -> None:
-    binding = entry["x-registration"].get("outcomeBinding")
-    decision = data.get(binding["field"]) if binding else None
+def bindings_of(entry: Schema) -> list[Schema]:
+    registration = entry["x-registration"]
+    single = [registration["outcomeBinding"]] if "outcomeBinding" in registration else []
+    return single + registration.get("outcomeBindings", [])
+
+
+def check_binding(outcome: str, data: Record, binding: Schema, alone: bool) -> None:
+    decision = data.get(binding["field"])
     if decision is None or outcome == "error":
         return
     word = normalise(decision) if isinstance(decision, str) else json.dumps(decision)

@@ -8,6 +8,7 @@ import {
   type JsonObject,
   MAX_STRING_LENGTH,
   normalizeString,
+  type OutcomeBinding,
   PLAIN_TEXT,
   RECORD_FIELDS,
   type Rules,
@@ -21,8 +22,8 @@ const checkOutcome = coreRule("outcome");
 interface Layout {
   type: string;
   key: string;
-  binding: ExtensionRules["binding"];
-  fields: { name: string; key: string; required: boolean; write: FieldWriter }[];
+  dependencies: ExtensionRules["dependencies"];
+  fields: { name: string; key: string; required: boolean; bindings: OutcomeBinding[]; write: FieldWriter }[];
 }
 
 /** Checks one field's value. It gives the value as recorded and its canonical text, or undefined if in any doubt. */
@@ -64,24 +65,27 @@ export function quickPreparer(rules: Rules): (fields: JsonObject) => PreparedRec
   };
 }
 
-function layoutOf([type, { fields, required, binding }]: [string, ExtensionRules]): Layout {
+function layoutOf([type, { fields, required, dependencies, bindings }]: [string, ExtensionRules]): Layout {
   const keyOf = (name: string): string => `${JSON.stringify(name)}:`;
   const listed = Array.from(fields, ([name, { check, encode }]) => ({
     write: fieldWriter(check, encode),
     name,
     key: keyOf(name),
     required: required.includes(name),
+    bindings: bindings.filter(({ field }) => field === name),
   }));
-  return { type, key: keyOf(type), binding, fields: listed.sort((a, b) => compareCodePoints(a.name, b.name)) };
+  return { type, key: keyOf(type), dependencies, fields: listed.sort((a, b) => compareCodePoints(a.name, b.name)) };
 }
 
 // Each value is read once, so what is checked is what is written, whatever a getter does.
 function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCount: number): string | undefined {
   if (!isObject(data)) return undefined;
   const names = Object.keys(data);
+  // A field that is given as undefined is absent, so only the fields that were written can meet a dependency.
+  const present = layout.dependencies.length > 0 ? new Set<string>() : undefined;
   let known = 0;
   let text = "";
-  for (const { name, key, required, write } of layout.fields) {
+  for (const { name, key, required, bindings, write } of layout.fields) {
     const isGiven = names.includes(name);
     if (isGiven) known++;
     const given = isGiven ? data[name] : undefined;
@@ -91,9 +95,12 @@ function writeData(data: unknown, layout: Layout, outcome: unknown, extensionCou
     }
     const written = write(given);
     if (written === undefined) return undefined;
-    const { value } = written;
-    if (name === layout.binding?.field && layout.binding.conflict(value, outcome, extensionCount)) return undefined;
+    for (const binding of bindings) if (binding.conflict(written.value, outcome, extensionCount)) return undefined;
+    present?.add(name);
     text += text === "" ? key + written.text : `,${key}${written.text}`;
+  }
+  if (present && layout.dependencies.some(({ field, needed }) => present.has(field) && !present.has(needed))) {
+    return undefined;
   }
   return known === names.length ? `{${text}}` : undefined;
 }

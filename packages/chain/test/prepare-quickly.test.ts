@@ -5,11 +5,32 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { quickPreparer } from "../src/prepare-quickly.js";
 
-const rules = compileRules(allExtensions);
+const linked = {
+  type: "linked",
+  entry: {
+    dependentRequired: { source: ["revoked"] },
+    properties: {
+      verdict: { type: "string", enum: ["go", "stop"] },
+      revoked: { type: "boolean" },
+      source: { type: ["string", "null"], format: "uri" },
+    },
+    examples: [{ verdict: "go", revoked: false, source: "urn:a" }, { revoked: true }, { verdict: "stop" }],
+    "x-registration": {
+      eventTypes: {},
+      outcomeBindings: [
+        { field: "verdict", values: { stop: ["denied", "deferred"] } },
+        { field: "verdict", values: { stop: ["denied", "allowed"] } },
+        { field: "revoked", values: { true: ["deferred"] } },
+      ],
+    },
+  },
+};
+const extensions = [...allExtensions, linked];
+const rules = compileRules(extensions);
 const prepareQuickly = quickPreparer(rules);
 const STAMP = { event_id: "e1", occurred_at: "2026-06-01T12:00:00.000Z" };
-const examples = allExtensions.flatMap(({ type, entry }) => entry.examples.map((data) => [type, data]));
-const schemas = allExtensions.flatMap(({ entry }) => Object.entries(entry.properties));
+const examples = extensions.flatMap(({ type, entry }) => entry.examples.map((data) => [type, data]));
+const schemas = extensions.flatMap(({ entry }) => Object.entries(entry.properties));
 
 const values = fc.constantFrom(
   ...[
@@ -83,6 +104,13 @@ test("whatever the shortcut accepts, the general path writes alike", () => {
 test.each(examples)("it takes an example of %s", (type, data) => {
   const fields = { ...STAMP, principal_id: "p", event_type: "t", tool_name: null, outcome: "error" };
   expect(prepareQuickly({ ...fields, extensions: { [type]: data } })).toBeDefined();
+});
+
+test.each([{ source: null }, { source: "urn:a", revoked: undefined }])("neither path takes %j", (data) => {
+  const core = { ...STAMP, principal_id: "p", event_type: "t", tool_name: null, outcome: "error" };
+  const fields = { ...core, extensions: { linked: data } };
+  expect(prepareQuickly(fields)).toBeUndefined();
+  expect(() => prepareRecord(fields, rules)).toThrow(/revoked is required with "source"/);
 });
 
 test("a set that its owner changes between two events is read again", () => {

@@ -11,6 +11,7 @@ const everyKeyword = {
   type: "every-keyword",
   entry: {
     required: ["flag"],
+    dependentRequired: { where: ["code"] },
     properties: {
       flag: { type: ["boolean", "null"] },
       word: { type: ["string", "null"], enum: ["a.b", "é", 'q"', " padded", "e\u0301", null] },
@@ -18,16 +19,32 @@ const everyKeyword = {
       long: { type: "string", minLength: 2 },
       code: { type: "string", pattern: "^a+$" },
       when: { type: "string", format: "timestamp" },
+      where: { type: "string", format: "uri" },
+      many: { type: ["string", "null"], enum: [null, "a", "é", ...Array.from({ length: 100 }, (_, n) => `w${n}`)] },
     },
     "x-registration": {
       eventTypes: { tool_call: "" },
       outcomeBinding: { field: "flag", values: { true: ["denied"] } },
+      outcomeBindings: [
+        { field: "word", values: { é: ["deferred"] } },
+        { field: "word", values: { 'q"': ["denied"] } },
+        { field: "many", values: { a: ["denied"] } },
+      ],
     },
   },
 };
 const settings = { rules: compileRules([...extensions, everyKeyword]), algorithm: "sha-256", normalizedOnly: false };
 
-const data = { flag: false, word: "a.b", short: "s", long: "ll", code: "a", when: "2024-02-29T00:00:00.000Z" };
+const data = {
+  flag: false,
+  where: "urn:a",
+  many: "w99",
+  word: "a.b",
+  short: "s",
+  long: "ll",
+  code: "a",
+  when: "2024-02-29T00:00:00.000Z",
+};
 const records = [
   ...fc.sample(honestChain(12, 12), { seed: 8, numRuns: 1 })[0],
   ...chainOf([
@@ -149,6 +166,15 @@ test.each(Object.entries(SPELLINGS))("%s lines: both paths agree on damaged text
     compare(damaged.replace(record.event_hash, hashIfReadable(damaged)));
   }
   expect(accepted()).toBeGreaterThan(200);
+});
+
+test("a record that lacks a field which another requires never teaches a shape", () => {
+  const checker = new RecordChecker(settings);
+  const [lacking] = chainOf([{ extensions: { "every-keyword": { ...data, code: undefined } } }]);
+  for (let round = 0; round < 50; round++) {
+    checker.check(SPELLINGS.stored(records.at(-3)));
+    expect(checker.check(SPELLINGS.stored(lacking)).findings).toMatchObject([{ code: "invalid-extension" }]);
+  }
 });
 
 test("an escape outside a string never becomes punctuation", () => {

@@ -104,3 +104,41 @@ it("verifies with an entry only if it passes the check", async () => {
   const { status, stderr } = await run("verify", "trail.jsonl", "--registry", "entries");
   expect([status, stderr]).toEqual([2, expect.stringContaining(`${FILE} at /properties/reason/pattern`)]);
 });
+
+it("verifies a private type, but does not say that it conforms to the contract, whatever status it claims", async () => {
+  const { cwd, run, entry, save } = await author();
+  entry["x-registration"].status = "registered";
+  save();
+  writeTrail(cwd, entry, entry.examples[0]);
+  const { status, stdout } = await run("verify", "--strict", "--registry", "entries", "trail.jsonl");
+  expect([status, stdout]).toEqual([0, expect.stringContaining("provisional-extension")]);
+  expect(stdout).not.toContain("conforms to the contract");
+  expect(stdout.split("Limits:")[1]).toContain("provisional");
+});
+
+it("suggests an upgrade for a newer word, and accepts the word with the newer entry", async () => {
+  const { cwd, run } = await author();
+  const file = join(cwd, "entries", "runtime-security.json");
+  const entry = JSON.parse(readFileSync(join(REGISTRY, "runtime-security.json"), "utf8"));
+  const verify = (...flags) => run("verify", ...flags, "trail.jsonl");
+  writeFileSync(file, JSON.stringify(entry));
+  writeTrail(cwd, entry, entry.examples[0]);
+  expect((await verify("--registry", "entries")).stdout).toContain("conforms to the contract");
+
+  entry.properties.severity.enum.push("critical");
+  writeFileSync(file, JSON.stringify(entry));
+  writeTrail(cwd, entry, { ...entry.examples[0], severity: "critical" });
+  expect(await verify()).toMatchObject({ status: 1, stdout: expect.stringMatching(/upgrade.*--registry/s) });
+  expect(await verify("--registry", "entries")).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining("provisional-extension"),
+  });
+});
+
+function writeTrail(cwd, entry, data) {
+  const { type } = entry["x-registration"];
+  const fields = { event_id: "e1", occurred_at: "2026-06-01T00:00:00.000Z", principal_id: "p", tool_name: null };
+  const record = { ...fields, event_type: "tool_call", outcome: "error", extensions: { [type]: data } };
+  const sealed = sealRecord({ ...record, previous_hash: null }, { extensions: [{ type, entry }] });
+  writeFileSync(join(cwd, "trail.jsonl"), `${JSON.stringify(sealed)}\n`);
+}

@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import { allExtensions } from "@audit-record/extensions";
 import { loadRegistry } from "@audit-record/registry";
 import { describe, expect, test } from "vitest";
+import { deriveVectors } from "../src/derive/extension.js";
 import { checkVector, loadVectors } from "../src/index.js";
 import { build } from "./planted/steps.js";
 
@@ -9,7 +10,7 @@ const proposed = await loadRegistry(fileURLToPath(new URL("fixtures/registry", i
 const governance = allExtensions.filter(({ type }) => type === "caller-governance");
 
 /** Every way to misread one thing that an entry says. */
-function* misreadings({ properties, required = [], "x-registration": { outcomeBinding } }) {
+function* misreadings({ properties, required = [], dependentRequired = {}, "x-registration": registration }) {
   for (const [name, schema] of Object.entries(properties)) {
     const set = (changes) => (entry) => Object.assign(entry.properties[name], changes);
     const types = [schema.type].flat();
@@ -30,11 +31,19 @@ function* misreadings({ properties, required = [], "x-registration": { outcomeBi
         yield [`the ${keyword} of ${name} by ${step}`, set({ [keyword]: schema[keyword] + step })];
     }
   }
-  const binding = (entry) => entry["x-registration"].outcomeBinding;
-  for (const value of Object.keys(outcomeBinding?.values ?? {})) {
-    yield [`what ${value} binds`, (entry) => binding(entry).values[value].push("allowed")];
+  for (const name of Object.keys(dependentRequired)) {
+    yield [`what ${name} requires`, (entry) => delete entry.dependentRequired[name]];
   }
-  if (outcomeBinding?.otherwise) yield ["what other values bind", (entry) => delete binding(entry).otherwise];
+  const bindingsIn = ({ outcomeBinding, outcomeBindings }) =>
+    outcomeBindings ?? (outcomeBinding ? [outcomeBinding] : []);
+  for (const [index, { values, otherwise }] of bindingsIn(registration).entries()) {
+    const binding = (entry) => bindingsIn(entry["x-registration"])[index];
+    for (const [value, outcomes] of Object.entries(values)) {
+      const other = outcomes.includes("allowed") ? "denied" : "allowed";
+      yield [`what ${value} binds`, (entry) => binding(entry).values[value].push(other)];
+    }
+    if (otherwise) yield ["what other values bind", (entry) => delete binding(entry).otherwise];
+  }
 }
 
 describe.each([...proposed, ...governance])("the must vectors of $type", ({ type, entry }) => {
@@ -74,6 +83,23 @@ test("no vector asks for a value past the cap, however long a field must be", as
   const vectors = loadVectors({ extensions, only: ["ext/test-long/text/"] }).filter(({ level }) => level === "must");
   expect(vectors.map(({ id }) => id)).toContain("ext/test-long/text/length/min/plain");
   for (const vector of vectors) expect((await checkVector(implementation, vector)).status, vector.id).toBe("passed");
+});
+
+test("a long vocabulary and many fields give a limited number of vectors", () => {
+  const [{ entry: base }] = governance;
+  const countFor = (fieldCount, wordCount) => {
+    const fields = Array.from({ length: fieldCount }, (_, n) => [`f${n}`, { type: "boolean" }]);
+    const word = { type: "string", enum: Array.from({ length: wordCount }, (_, n) => `w${n}`) };
+    const registration = {
+      ...base["x-registration"],
+      type: "test-wide",
+      outcomeBinding: { field: "word", values: {} },
+    };
+    const properties = { word, ...Object.fromEntries(fields) };
+    return deriveVectors({ properties, examples: [{}], "x-registration": registration }).length;
+  };
+  expect(countFor(0, 50_000)).toBe(countFor(0, 64));
+  expect(countFor(41, 1) - countFor(31, 1)).toBe(2 * 10);
 });
 
 test("a proposed extension's vectors have ids of their own", () => {

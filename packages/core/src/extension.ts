@@ -11,6 +11,10 @@ import type { AuditRecord, Outcome } from "./generated/record.js";
 export interface Extension<Type extends string = string, Data = unknown, Input = Data> {
   readonly type: Type;
   readonly entry: ExtensionEntry;
+  /** It counts as provisional although its entry claims another status. `loadRegistry` sets this. */
+  readonly provisional?: boolean;
+  /** It is a newer version, and takes the place of another extension with its type id. `loadRegistry` sets this. */
+  readonly supersedes?: boolean;
   /** Lets TypeScript infer the types of the data. It is absent at run time. */
   readonly types?: { data: Data; input: Input };
 }

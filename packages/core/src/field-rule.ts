@@ -13,10 +13,13 @@ export interface FieldKeywords {
 /** Checks a value. It gives undefined if that is valid, and otherwise words that complete "The field must be …". */
 export type FieldRule = (value: unknown) => string | undefined;
 
+const VALUES_IN_MESSAGE = 20;
+
 /** Turns one field's schema into a check, with JSON Schema's meaning for each keyword. */
 export function compileFieldRule(schema: FieldKeywords): FieldRule {
   const types = [schema.type].flat();
-  const { enum: vocabulary, minLength = 0, maxLength = Number.POSITIVE_INFINITY } = schema;
+  const { enum: listed = [], minLength = 0, maxLength = Number.POSITIVE_INFINITY } = schema;
+  const vocabulary = schema.enum && new Set(listed);
   const pattern = schema.pattern === undefined ? undefined : new RegExp(schema.pattern, "u");
   const format = schema.format === undefined ? undefined : FORMATS[schema.format];
 
@@ -24,7 +27,7 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
     if (!types.includes(value === null ? "null" : typeof value)) {
       return types.map((type) => (type === "null" ? type : `a ${type}`)).join(" or ");
     }
-    if (vocabulary && !vocabulary.includes(value)) return `one of ${vocabulary.map(String).join(", ")}`;
+    if (vocabulary && !vocabulary.has(value)) return describeVocabulary(listed);
     if (typeof value !== "string") return undefined;
     // Lengths are in code points, which are slow to count. Each is one or two UTF-16 units, which settles most cases.
     if (value.length < 2 * minLength || value.length > maxLength) {
@@ -40,4 +43,9 @@ export function compileFieldRule(schema: FieldKeywords): FieldRule {
       return `short enough to be matched against ${schema.pattern}`;
     }
   };
+}
+
+function describeVocabulary(listed: readonly unknown[]): string {
+  const more = listed.length > VALUES_IN_MESSAGE ? ` and ${listed.length - VALUES_IN_MESSAGE} more` : "";
+  return `one of ${listed.slice(0, VALUES_IN_MESSAGE).map(String).join(", ")}${more}`;
 }

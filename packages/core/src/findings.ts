@@ -51,6 +51,7 @@ export type FindingCode =
   | "unread-file"
   | "held-back"
   | "read-replica"
+  | "provisional-extension"
   | "unprotected-field"
   | "clock-backwards";
 
@@ -88,6 +89,7 @@ export const FINDING_CODES: Record<
   "unread-file": ["warning", "C-REC-4"],
   "held-back": ["warning", "C-REC-4"],
   "read-replica": ["note", "C-REC-4"],
+  "provisional-extension": ["note", "C-REC-1"],
   // An error only in a store of ours, which never writes such a field.
   "unprotected-field": ["note", "C-REC-1", "consistent"],
   "clock-backwards": ["note", "C-REC-1"],

@@ -1,7 +1,9 @@
 import { decodeStringSet, decodeWordSet, encodeStringSet, encodeWordSet } from "./sets.js";
+import { MAX_STRING_LENGTH } from "./strings.js";
+import { URI_PATTERN } from "./uri.js";
 
 /** What the `format` of a field may be. */
-export type FormatName = "timestamp" | "digest" | "string-set" | "word-set";
+export type FormatName = "timestamp" | "digest" | "string-set" | "word-set" | "uri";
 
 /** A rule for the text of a string field. */
 export interface Format {
@@ -14,6 +16,7 @@ export interface Format {
 
 const TIMESTAMP = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const DIGEST = /^[^: ][^:]*:[0-9a-fA-F]+$/;
+const URI = new RegExp(URI_PATTERN);
 const DAYS_IN_MONTH = [31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 /** The values of `format` that a registry entry may use. */
@@ -35,6 +38,10 @@ export const FORMATS: Record<FormatName, Format> = {
     test: (text: string): boolean => decodeWordSet(text) !== undefined,
     expected: "distinct, normalised names in code-point order, with one space between them",
     encode: encodeWordSet,
+  },
+  uri: {
+    test: (text: string): boolean => text.length <= MAX_STRING_LENGTH && URI.test(text),
+    expected: "an ASCII URI with a scheme, as RFC 3986 defines it",
   },
 };
 

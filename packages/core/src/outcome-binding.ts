@@ -1,4 +1,4 @@
-import type { ExtensionEntry } from "./generated/entry.js";
+import type { BindingSchema, ExtensionEntry } from "./generated/entry.js";
 
 /** How one field of an extension limits the record's outcome (§2.1.1). */
 export interface OutcomeBinding {
@@ -9,10 +9,14 @@ export interface OutcomeBinding {
 
 const LAX_TO_STRICT: readonly unknown[] = ["allowed", "deferred", "denied"];
 
-/** Turns the `outcomeBinding` of a registry entry into a check. */
-export function compileBinding(
-  binding: NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>,
-): OutcomeBinding {
+/** Every binding that an entry declares, under either key. */
+export function bindingsOf(entry: ExtensionEntry): BindingSchema[] {
+  const { outcomeBinding, outcomeBindings = [] } = entry["x-registration"];
+  return outcomeBinding === undefined ? outcomeBindings : [outcomeBinding, ...outcomeBindings];
+}
+
+/** Turns one binding of a registry entry into a check. */
+export function compileBinding(binding: BindingSchema): OutcomeBinding {
   const byValue = new Map<string, readonly string[] | undefined>(Object.entries(binding.values));
   return {
     field: binding.field,

@@ -3,7 +3,7 @@ import type { Extension } from "./extension.js";
 import { compileFieldRule, type FieldKeywords, type FieldRule } from "./field-rule.js";
 import { FORMATS, type Format } from "./formats.js";
 import type { ExtensionEntry } from "./generated/entry.js";
-import { compileBinding, type OutcomeBinding } from "./outcome-binding.js";
+import { bindingsOf, compileBinding, type OutcomeBinding } from "./outcome-binding.js";
 import { isObject, type JsonObject } from "./parse.js";
 import { quote } from "./printable.js";
 
@@ -11,8 +11,10 @@ import { quote } from "./printable.js";
 export interface ExtensionRules {
   fields: ReadonlyMap<string, { keywords: FieldKeywords; check: FieldRule; encode: Format["encode"] }>;
   required: readonly string[];
+  /** Data that has `field` must have `needed` too. */
+  dependencies: readonly { field: string; needed: string }[];
   eventTypes: ReadonlySet<string>;
-  binding: OutcomeBinding | undefined;
+  bindings: readonly OutcomeBinding[];
 }
 
 /** The rules of each accepted extension, by type id. */
@@ -26,17 +28,26 @@ export function compileRules(extensions: readonly Extension[]): Rules {
     throw new AuditRecordError("invalid-option", "`extensions` must list what the extension packages export.");
   }
   const rules = new Map<string, ExtensionRules>();
-  for (const { type, entry } of extensions) {
+  for (const { type, entry } of extensions.filter(({ supersedes }) => !supersedes)) {
     const typeRules = rulesOf(entry);
     if ((rules.get(type) ?? typeRules) !== typeRules) {
       throw new AuditRecordError("invalid-option", `Two different extensions have the type id ${quote(type)}.`);
     }
     rules.set(type, typeRules);
   }
+  for (const { type, entry, supersedes } of extensions) if (supersedes) rules.set(type, rulesOf(entry));
   return rules;
 }
 
-/** Keeps the registered fields that have valid values. A consumer must treat all others as absent (§2.2). */
+/** Whether an extension's rules are not the contract's own, so that other verifiers may refuse its records. */
+export function isProvisional({ entry, provisional, supersedes }: Extension): boolean {
+  return Boolean(provisional || supersedes) || entry["x-registration"].status === "provisional";
+}
+
+/**
+ * Keeps the registered fields that have valid values. A consumer must treat all others as absent (§2.2). Each field is
+ * judged alone, so one is kept even if a field that it requires is absent.
+ */
 export function readTolerantly(entry: ExtensionEntry, data: unknown): JsonObject | undefined {
   if (!isObject(data)) return undefined;
   const { fields } = rulesOf(entry);
@@ -49,7 +60,7 @@ export function readTolerantly(entry: ExtensionEntry, data: unknown): JsonObject
 export function rulesOf(entry: ExtensionEntry): ExtensionRules {
   let rules = rulesByEntry.get(entry);
   if (rules === undefined) {
-    const { eventTypes, outcomeBinding } = entry["x-registration"];
+    const { eventTypes } = entry["x-registration"];
     const schemas = Object.entries(entry.properties) as [string, FieldKeywords][];
     rules = {
       fields: new Map(
@@ -59,8 +70,11 @@ export function rulesOf(entry: ExtensionEntry): ExtensionRules {
         ]),
       ),
       required: entry.required ?? [],
+      dependencies: Object.entries(entry.dependentRequired ?? {}).flatMap(([field, others = []]) =>
+        others.map((needed) => ({ field, needed })),
+      ),
       eventTypes: new Set(Object.keys(eventTypes)),
-      binding: outcomeBinding && compileBinding(outcomeBinding),
+      bindings: bindingsOf(entry).map(compileBinding),
     };
     rulesByEntry.set(entry, rules);
   }

@@ -66,6 +66,11 @@ function validateData(
   for (const name of typeRules.required) {
     if (!Object.hasOwn(data, name)) report("invalid-extension", name, "is required, but is missing");
   }
+  for (const { field, needed } of typeRules.dependencies) {
+    if (Object.hasOwn(data, field) && !Object.hasOwn(data, needed) && !typeRules.required.includes(needed)) {
+      report("invalid-extension", needed, `is required with ${quote(field)}, but is missing`);
+    }
+  }
   for (const name of Object.keys(data)) {
     const value = data[name];
     const check = typeRules.fields.get(name)?.check;
@@ -86,18 +91,21 @@ function findOutcomeConflict(
   type: string,
   data: JsonObject,
   hashed: JsonObject,
-  { binding, fields }: ExtensionRules,
+  { bindings, fields }: ExtensionRules,
   outcome: unknown,
   extensionCount: number,
 ): Finding | undefined {
-  if (binding === undefined || !Object.hasOwn(data, binding.field)) return undefined;
-  // An invalid value is reported by `validateData`, and not again as a conflict.
-  if (fields.get(binding.field)?.check(data[binding.field]) !== undefined) return undefined;
-  const value = hashed[binding.field];
-  const expectedOutcomes = binding.conflict(value, outcome, extensionCount);
-  if (expectedOutcomes === undefined) return undefined;
-  const message = `The outcome is ${quote(outcome)}, but ${type}.${binding.field} is ${quote(value)}, which goes with ${expectedOutcomes.join(" or ")}.`;
-  return finding("outcome-conflict", message, ["outcome"]);
+  for (const binding of bindings) {
+    if (!Object.hasOwn(data, binding.field)) continue;
+    // An invalid value is reported by `validateData`, and not again as a conflict.
+    if (fields.get(binding.field)?.check(data[binding.field]) !== undefined) continue;
+    const value = hashed[binding.field];
+    const expectedOutcomes = binding.conflict(value, outcome, extensionCount);
+    if (expectedOutcomes === undefined) continue;
+    const message = `The outcome is ${quote(outcome)}, but ${type}.${binding.field} is ${quote(value)}, which goes with ${expectedOutcomes.join(" or ")}.`;
+    return finding("outcome-conflict", message, ["outcome"]);
+  }
+  return undefined;
 }
 
 // There is no warning if the event type is invalid, or if the record has an unknown extension, which may list it.

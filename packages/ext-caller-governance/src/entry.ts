@@ -83,7 +83,7 @@ export const entry = {
   "x-registration": {
     "type": "caller-governance",
     "status": "registered",
-    "reference": "https://github.com/modelcontextprotocol/modelcontextprotocol/pull/3004",
+    "reference": "https://github.com/notboatanchor/audit-record-contract",
     "eventTypes": {
       "tool_call": "A tool is called.",
       "session_start": "A session begins.",

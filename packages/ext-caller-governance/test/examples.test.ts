@@ -3,7 +3,7 @@ import { compileRules, examineRecord } from "@audit-record/core/internal";
 import { describe, expect, it } from "vitest";
 import { callerGovernance as extension, isCallerGovernance as isValid, readCallerGovernance as read } from "../src/index.js";
 
-const { examples, properties, required = [] } = extension.entry;
+const { examples, properties, required = [], dependentRequired = {} } = extension.entry;
 const fields = Object.entries(properties);
 const ACCEPTED = { guard: true, record: true };
 const REFUSED = { guard: false, record: false };
@@ -22,6 +22,13 @@ function verdicts(data: unknown) {
   };
   const { findings } = examineRecord(record, compileRules([extension]));
   return { guard: isValid(data), record: findings.every(({ severity }) => severity !== "error") };
+}
+
+/** The verdicts on data whose values are all valid. */
+function byPresence(data: object) {
+  const has = (name: string) => Object.hasOwn(data, name);
+  const needed = Object.entries(dependentRequired).flatMap(([name, others]) => (has(name) ? others : []));
+  return [...required, ...needed].every(has) ? ACCEPTED : REFUSED;
 }
 
 function without(data: object, field: string) {
@@ -48,11 +55,12 @@ describe.each(examples.map((example, index) => [index + 1, example] as const))("
 
   for (const [name, schema] of fields) {
     const types = [schema.type].flat();
+    const ifValid = byPresence({ ...example, [name]: null });
 
     it(`judges ${name} by its entry`, () => {
-      expect(verdicts(without(example, name))).toEqual(required.includes(name) ? REFUSED : ACCEPTED);
-      expect(isValid({ ...example, [name]: undefined })).toBe(!required.includes(name));
-      expect(verdicts({ ...example, [name]: null })).toEqual(types.includes("null") ? ACCEPTED : REFUSED);
+      expect(verdicts(without(example, name))).toEqual(byPresence(without(example, name)));
+      expect(isValid({ ...example, [name]: undefined })).toBe(byPresence(without(example, name)).guard);
+      expect(verdicts({ ...example, [name]: null })).toEqual(types.includes("null") ? ifValid : REFUSED);
       for (const wrong of [1, [], {}, "line\nbreak", "x".repeat(8193), types.includes("string") ? true : "true"]) {
         expect(verdicts({ ...example, [name]: wrong })).toEqual(REFUSED);
       }
@@ -70,7 +78,7 @@ describe.each(examples.map((example, index) => [index + 1, example] as const))("
     const vocabulary = schema.enum;
 
     it(`accepts each listed ${name}, and reads any other as absent`, () => {
-      for (const value of vocabulary) expect(verdicts({ ...example, [name]: value })).toEqual(ACCEPTED);
+      for (const value of vocabulary) expect(verdicts({ ...example, [name]: value })).toEqual(ifValid);
       const unknown = { ...example, [name]: `not ${vocabulary.join(" nor ")}` };
       expect(verdicts(unknown)).toEqual(REFUSED);
       expect(read(unknown)).toEqual(without(example, name));

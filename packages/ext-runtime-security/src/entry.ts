@@ -70,7 +70,7 @@ export const entry = {
   "x-registration": {
     "type": "runtime-security",
     "status": "registered",
-    "reference": "https://github.com/modelcontextprotocol/modelcontextprotocol/pull/3004",
+    "reference": "https://github.com/notboatanchor/audit-record-contract",
     "eventTypes": {
       "tool_call": "A call meets the runtime policy.",
       "policy_evaluation": "A policy is evaluated apart from any call."

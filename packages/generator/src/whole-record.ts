@@ -1,5 +1,13 @@
 import type { Extension } from "@audit-record/core";
-import { compileRules, type FieldSchema, type FormatName, MAX_STRING_LENGTH } from "@audit-record/core/internal";
+import {
+  type BindingSchema,
+  bindingsOf,
+  compileBinding,
+  type FieldSchema,
+  type FormatName,
+  MAX_STRING_LENGTH,
+  URI_PATTERN,
+} from "@audit-record/core/internal";
 import type { SchemaObject } from "ajv";
 
 /** The rules that a JSON Schema cannot hold. Each reads on from "It cannot check". */
@@ -26,12 +34,15 @@ const FORMAT_PATTERNS: Record<FormatName, string> = {
   digest: "^[^: ][^:]*:[0-9a-fA-F]+$",
   "string-set": `^\\[${MEMBER}(?:,${MEMBER})*\\]$`,
   "word-set": `^(?:${WORD}(?: ${WORD})*)?$`,
+  uri: URI_PATTERN,
 };
 
 /** One self-contained JSON Schema of a record with these extensions, in standard keywords only. */
 export function wholeRecordSchema(record: SchemaObject, extensions: readonly Extension[]): SchemaObject {
   const { extensions: container, ...core } = record.properties as Record<string, FieldSchema>;
-  const bindings = extensions.flatMap(bindingRules);
+  const bindings = extensions.flatMap((extension) =>
+    bindingsOf(extension.entry).flatMap((binding) => bindingRules(extension, binding)),
+  );
   const data = extensions.map(({ type }) => [type, { $ref: `#/$defs/ext-${type}` }]);
   const formats = Object.entries(FORMAT_PATTERNS).map(([name, pattern]) => [
     name,
@@ -72,6 +83,7 @@ function extensionData({ entry }: Extension): SchemaObject {
     description: entry.description,
     type: "object",
     required: entry.required ?? [],
+    ...(entry.dependentRequired && { dependentRequired: entry.dependentRequired }),
     // ajv finds a required `toString` on the prototype too, and looks no further into an empty object.
     ...(entry.required?.some((name) => name in Object.prototype) && { minProperties: 1 }),
     properties: Object.fromEntries(fields.filter((field) => !inherited.includes(field))),
@@ -88,12 +100,8 @@ function portable({ format, ...keywords }: FieldSchema): SchemaObject {
 }
 
 /** One rule for each bound value. The outcomes in it are those that core allows, alone and among other extensions. */
-function bindingRules(extension: Extension): SchemaObject[] {
-  const { type, entry } = extension;
-  const declared = entry["x-registration"].outcomeBinding;
-  const binding = compileRules([extension]).get(type)?.binding;
-  if (declared === undefined || binding === undefined) return [];
-
+function bindingRules({ type, entry }: Extension, declared: BindingSchema): SchemaObject[] {
+  const binding = compileBinding(declared);
   const isBoolean = [entry.properties[declared.field]?.type].flat().includes("boolean");
   const listed = Object.keys(declared.values).map((key) => (isBoolean ? key === "true" : key));
   const cases: [SchemaObject, unknown][] = listed.map((value) => [{ const: value }, value]);

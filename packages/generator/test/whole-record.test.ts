@@ -146,3 +146,15 @@ it("indexes every entry, and accepts its examples", () => {
 function withCaller(fields: object) {
   return { extensions: caller(fields) };
 }
+
+it("holds every binding, each dependency and the format uri", () => {
+  const entry = readJson("..", "packages/conformance/test/fixtures/registry/test-linked.json");
+  const validate = compile(wholeRecordSchema(readSchemas(ROOT).schema("record"), [{ type: "linked", entry }]));
+  const outcomesWith = (data) => outcomesOf(validate, { linked: { verdict: "wait", ...data } });
+  expect(outcomesWith({ revoked: true })).toBe("deferred denied error");
+  expect(outcomesWith({ revoked: true, verdict: "stop" })).toBe("denied error");
+  expect(outcomesWith({ revoked: true, verdict: "go" })).toBe("error");
+  expect(outcomesWith({ revoked: true, signed: true, source: "https://[::1]/a" })).toBe("deferred denied error");
+  expect(outcomesWith({ revoked: true, signed: true, source: "example.org/a" })).toBe("");
+  expect(outcomesWith({ revoked: true, source: null })).toBe("");
+});

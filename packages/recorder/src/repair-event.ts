@@ -17,7 +17,7 @@ export function repairEvent(fields: JsonObject, extensions: readonly Extension[]
     event_type: typeof event_type === "string" ? repairName(event_type) : event_type,
     tool_name: typeof tool_name === "string" ? repairText(tool_name) : tool_name,
     extensions: mapEntries(fields.extensions, (type, data) => {
-      const schemas: JsonObject = extensions.find((extension) => extension.type === type)?.entry.properties ?? {};
+      const schemas: JsonObject = extensions.findLast((extension) => extension.type === type)?.entry.properties ?? {};
       const repaired = mapEntries(data, (name, value) => [
         name.replace(/[^ -~]/g, unicodeEscape),
         repairValue(value, Object.hasOwn(schemas, name) ? (schemas[name] as TextLimits) : {}),

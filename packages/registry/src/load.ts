@@ -7,7 +7,8 @@ const PROBLEMS_SHOWN = 20;
 /**
  * Loads a directory's `*.json` entries for sealing or verifying, with no build step.
  *
- * @returns The extensions that are not in `options.extensions` already.
+ * @returns The extensions that are not in `options.extensions` already, and newer versions of those that are. Put
+ * them after the known ones. A verdict that rests on any of them has the note `provisional-extension`.
  * @throws AuditRecordError `invalid-registry` if {@link checkRegistry} finds a problem, or `unreadable-input`.
  * @example
  * ```ts
@@ -18,7 +19,9 @@ const PROBLEMS_SHOWN = 20;
 export async function loadRegistry(directory: string, options: RegistryOptions = {}): Promise<Extension[]> {
   const { extensions, problems } = await checkRegistry(directory, options);
   if (problems.length > 0) throw invalidRegistry(directory, problems);
-  return extensions.filter(({ type }) => !options.extensions?.some((known) => known.type === type));
+  return extensions.filter(
+    ({ type, supersedes }) => supersedes || !options.extensions?.some((known) => known.type === type),
+  );
 }
 
 export function invalidRegistry(directory: string, problems: EntryProblem[]): AuditRecordError {

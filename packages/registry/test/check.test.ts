@@ -149,9 +149,9 @@ it("names every independent problem at once, and still lists the valid entries",
   expect(extensions.map(({ type }) => type)).toEqual(["fine"]);
 });
 
-it("refuses a type id that is taken, unless the entry is an exact copy", async () => {
+it("refuses a type id that is taken, unless the entry is a copy or a harmless change", async () => {
   const options = { extensions: [{ type: TYPE, entry: entryWith() }] };
-  const { problems } = await checkRegistry(registryOf(entryWith({ "/required": [] })), options);
+  const { problems } = await checkRegistry(registryOf(entryWith({ [`${NOTE}/type`]: "string" })), options);
   expect(problems).toMatchObject([{ pointer: ID, message: expect.stringContaining("taken") }]);
   expect(await loadRegistry(registryOf(entryWith()), options)).toEqual([]);
 });

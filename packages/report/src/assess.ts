@@ -75,9 +75,12 @@ function failingVerdict({ consistent, conforming, options, findings }: Report): 
   return causes.size === 1 && causes.has("checkpoint-untrusted") ? "untrusted-checkpoint" : "not-intact";
 }
 
-function describe(verdict: Verdict, { conforming, anchored_by }: Report): string {
+function describe(verdict: Verdict, { conforming, anchored_by, counts }: Report): string {
+  const conforms = counts["provisional-extension"]
+    ? "and every record is valid, but some were judged by a provisional or private extension entry"
+    : "and every record conforms to the contract";
   const holds = conforming
-    ? "Every hash and link holds, and every record conforms to the contract"
+    ? `Every hash and link holds, ${conforms}`
     : "Every hash and link holds, but the trail does not conform to the contract";
   switch (verdict) {
     case "anchored-by-checkpoint":

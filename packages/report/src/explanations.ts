@@ -99,6 +99,10 @@ const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: stri
     "A file or folder beside the trail was skipped, so any records in it were not checked.",
   ],
   "held-back": ["The newest records were not read", "A writer had not finished saving them, so they were not checked."],
+  "provisional-extension": [
+    "A kind of detail is not part of the standard",
+    "It was checked against provisional or private rules, so other checking tools may refuse these records.",
+  ],
   "read-replica": ["The database is a replica", "It may lag behind its primary, and lack the newest records."],
   "unprotected-field": [
     "A record has a field outside its fingerprint",

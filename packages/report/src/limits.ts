@@ -19,6 +19,7 @@ export type LimitCode =
   | "segments"
   | "after"
   | "integrity-only"
+  | "provisional-extension"
   | "unread-file"
   | "held-back"
   | "read-replica"
@@ -35,6 +36,12 @@ const MISSING_RECORDS: LimitsByFinding = {
   "held-back": "The newest records of a store in use were left out, since their writer has not marked them as saved.",
   "read-replica": "The database is a replica, which may lack the newest records of its primary.",
   "recorded-gap": "The recorder says that it lost some events, which are missing from the trail.",
+};
+
+/** Findings that mean that some records were judged by rules that are not the contract's own. */
+const OTHER_RULES: LimitsByFinding = {
+  "provisional-extension":
+    "Some records carry an extension that was checked against a provisional or private entry, and other verifiers may refuse them.",
 };
 
 /** Findings that mean that some stored text is covered by no hash. */
@@ -62,7 +69,7 @@ export function limitsOf(report: Report, chainHolds: boolean): Limit[] {
     const message = "The trail breaks some rules of the contract, which this check was told to let pass.";
     limits.push({ code: "integrity-only", message });
   }
-  limits.push(...limitsFromFindings(report, UNPROTECTED_TEXT), {
+  limits.push(...limitsFromFindings(report, { ...OTHER_RULES, ...UNPROTECTED_TEXT }), {
     code: "recorded-only",
     message: "No check can show that everything that happened was recorded, or that what was recorded is true.",
   });

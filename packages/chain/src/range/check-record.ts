@@ -3,9 +3,12 @@ import {
   examineRecord,
   FORMATS,
   finding,
+  isObject,
   type JsonObject,
   MAX_STRING_LENGTH,
+  normalizeString,
   parseObject,
+  pointerTo,
   quote,
   type Rules,
 } from "@audit-record/core/internal";
@@ -25,6 +28,8 @@ export interface CheckedRecord {
   eventId?: string;
   eventType?: string;
   time?: string;
+  /** The type ids of its extensions, sorted. */
+  types?: readonly string[];
   canonical?: string;
   findings: readonly Finding[];
 }
@@ -37,6 +42,9 @@ export interface RecordSettings {
 
 // This limit is longer than any real hash, so a value that was shortened to it can never equal one.
 const MAX_HASH_LENGTH = 200;
+
+const IF_NEWER_TYPE = "If the trail is newer than this verifier, an upgrade may know the type.";
+const IF_NEWER_WORD = "If the trail is newer than this verifier, upgrade, or pass the newer entry in `extensions`.";
 
 /** What a check needs to know of a record besides its text. */
 export interface RecordContext {
@@ -62,7 +70,10 @@ export function checkRecord(text: string, settings: RecordSettings, context: Rec
   const { canonical } = examined;
   let findings = settleNormalization(examined.findings, settings.normalizedOnly || context.fromStore === true);
   if (context.fromStore) findings = refuseAddedFields(findings, stored);
+  const extensions = isObject(stored.extensions) ? stored.extensions : {};
+  if (findings.length > 0) findings = suggestUpgrade(findings, extensions, settings.rules);
   const checked = identify(examined.normalized, findings);
+  checked.types = Object.keys(extensions).sort();
   checked.canonical = canonical;
   const recomputed = digest(settings.algorithm, canonical);
   if (recomputed !== stored.event_hash) {
@@ -98,6 +109,25 @@ function asHash(value: unknown): string {
 
 function asName(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" && value.length <= MAX_STRING_LENGTH ? value : undefined;
+}
+
+/** A type or a word that this verifier does not know may have been registered since its release. */
+function suggestUpgrade(findings: Finding[], extensions: JsonObject, rules: Rules): Finding[] {
+  const advice = new Map<string | undefined, string>();
+  for (const [type, data] of Object.entries(extensions)) {
+    const fields = rules.get(type)?.fields;
+    if (fields === undefined) advice.set(pointerTo(["extensions", type]), IF_NEWER_TYPE);
+    if (fields === undefined || !isObject(data)) continue;
+    for (const [name, value] of Object.entries(data)) {
+      const field = fields.get(name);
+      // A vocabulary can gain only words that are normalised.
+      const isWord = typeof value === "string" && field?.keywords.enum && normalizeString(value) === value;
+      if (isWord && field.check(value) !== undefined) advice.set(pointerTo(["extensions", type, name]), IF_NEWER_WORD);
+    }
+  }
+  return findings.map((each) =>
+    advice.has(each.pointer) ? { ...each, message: `${each.message} ${advice.get(each.pointer)}` } : each,
+  );
 }
 
 /** An unprotected field conforms to the contract, but in a store of ours it shows that the store was edited. */

@@ -1,8 +1,8 @@
 import type { Extension, Finding } from "@audit-record/core";
-import { compileRules } from "@audit-record/core/internal";
+import { compileRules, isProvisional } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
 import type { CheckedRecord, RecordContext } from "./check-record.js";
-import { addFinding, emptyFindingList, type FindingList, firstOfEachKind, isFull } from "./finding-list.js";
+import { addFinding, emptyFindingList, type FindingList, firstOfEachKind, isFull, type Place } from "./finding-list.js";
 import { fingerprintsOf } from "./fingerprint.js";
 import { MismatchExplainer } from "./mismatch.js";
 import { RecordChecker } from "./record-checker.js";
@@ -42,6 +42,8 @@ export interface Range {
   fingerprints: Int32Array;
   /** Those of the required event types that occur. */
   eventTypes: Set<string>;
+  /** The first record that carries each provisional type. */
+  provisional: Map<string, Place & { record: number }>;
   hashes: (string | undefined)[];
   records: { text: string | undefined; canonical: string | undefined; findings: Finding[] }[];
 }
@@ -49,6 +51,7 @@ export interface Range {
 /** Checks records one after another, and gathers them into ranges. */
 export class RangeBuilder {
   private readonly checker: RecordChecker;
+  private readonly provisionalTypes: ReadonlySet<string>;
   private lines: number[] = [];
   private ids: string[] = [];
   private range = emptyRange();
@@ -60,6 +63,7 @@ export class RangeBuilder {
   constructor(private readonly settings: RangeSettings) {
     const rules = compileRules(settings.extensions);
     this.checker = new RecordChecker({ ...settings, rules });
+    this.provisionalTypes = new Set(settings.extensions.filter(isProvisional).map(({ type }) => type));
     this.explainer = new MismatchExplainer(rules, settings.algorithm);
   }
 
@@ -85,6 +89,13 @@ export class RangeBuilder {
       const hashHolds = canonical !== undefined && recomputed === undefined;
       const first = { previous, time, eventId, hash, hashHolds, canonical: hashHolds ? undefined : canonical };
       range.runs.push({ start: index, count: 0, first, last: {} });
+    }
+    // Records of one shape share their list of types, so most need no second look.
+    if (checked.types !== undefined && checked.types !== last?.types) {
+      for (const type of checked.types) {
+        if (!this.provisionalTypes.has(type) || range.provisional.has(type)) continue;
+        range.provisional.set(type, { line, record: index + 1, event_id: checked.eventId });
+      }
     }
     this.last = checked;
     this.ids.push((checked.canonical !== undefined && checked.eventId) || "");
@@ -138,6 +149,7 @@ function emptyRange(): Range {
     ids: "",
     fingerprints: new Int32Array(0),
     eventTypes: new Set(),
+    provisional: new Map(),
     hashes: [],
     records: [],
   };

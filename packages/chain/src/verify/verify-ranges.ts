@@ -1,4 +1,4 @@
-import type { Finding } from "@audit-record/core";
+import type { Extension, Finding } from "@audit-record/core";
 import { finding, quote } from "@audit-record/core/internal";
 import { DEFAULT_ALGORITHM } from "../algorithms.js";
 import { checkManifest } from "../manifest.js";
@@ -48,12 +48,19 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
 
   const ids = new FingerprintSet();
   const missingEvents = new Set(requireEvents);
+  const provisionalTypes = new Set<string>();
   const unordered: PlacedRun[][] = [];
   let records = 0;
   for await (const range of reader.read(settings)) {
     mergeFindings(findings, range.findings, range.file, records);
     if (!options.ignoreRepeatedIds) findRepeatedIds(range, records, ids, findings);
     for (const eventType of range.eventTypes) missingEvents.delete(eventType);
+    for (const [type, place] of range.provisional) {
+      if (provisionalTypes.has(type)) continue;
+      provisionalTypes.add(type);
+      const record = records + place.record;
+      addFinding(findings, provisionalNote(type, extensions), { ...place, file: range.file, record });
+    }
     const runs = placeRuns(range, records);
     if (anyOrder) unordered.push(runs);
     else for (const placed of runs) await follow(placed);
@@ -97,6 +104,13 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
     counts: Object.fromEntries(Object.entries(findings.counts).sort(([a], [b]) => (a < b ? -1 : 1))),
     findings: findings.kept.sort((a, b) => positionOf(a) - positionOf(b)),
   };
+}
+
+function provisionalNote(type: string, extensions: readonly Extension[]): Finding {
+  const message = extensions.some((each) => each.type === type && each.supersedes)
+    ? `The extension ${quote(type)} was checked against a newer entry that this check was given, so other verifiers may refuse records that carry it.`
+    : `The extension ${quote(type)} is provisional or private, so other verifiers will refuse records that carry it.`;
+  return finding("provisional-extension", message, ["extensions", type]);
 }
 
 function findRepeatedIds(range: Range, recordsBefore: number, seen: FingerprintSet, findings: FindingList): void {

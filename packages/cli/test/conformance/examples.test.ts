@@ -20,6 +20,7 @@ test("so does the Python implementation", async (context) => {
       "caller-governance",
       "runtime-security",
       "test-kinds",
+      "test-linked",
       "test-optional",
     ]),
   );

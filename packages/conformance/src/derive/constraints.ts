@@ -1,7 +1,7 @@
 import type { Vector } from "../generated/vector.js";
 import type { Sample } from "./formats/sample.js";
 import { sampleVectors } from "./formats/samples.js";
-import { allows, type Field, type Model } from "./model.js";
+import { allows, endsOf, type Field, type Model } from "./model.js";
 import { tidy } from "./seal.js";
 import { CAP } from "./string-rules.js";
 import { slug } from "./write.js";
@@ -9,8 +9,9 @@ import { slug } from "./write.js";
 const ASTRAL = "\u{1f511}";
 
 export function vocabularyVectors(field: Field, model: Model): Vector[] {
-  const words = wordsOf(field).filter((word) => allows(field.schema, word));
-  const neighbour = model.fields.flatMap(wordsOf).find((word) => !wordsOf(field).includes(word));
+  const words = endsOf(wordsOf(field)).filter((word) => allows(field.schema, word));
+  const own = new Set(wordsOf(field));
+  const neighbour = model.fields.flatMap((each) => endsOf(wordsOf(each))).find((word) => !own.has(word));
   const samples = [
     ...words.map((word): Sample => [`word/${slug(word)}`, "REQ-1.13", true, word, `the word "${word}"`]),
     ...nearWords("REQ-1.13", wordsOf(field), neighbour),
@@ -93,6 +94,7 @@ function ofSize({ schema, sample }: Field, size: number): Record<string, string[
   if (schema.format === "timestamp") return {};
   const filled = (letter: string, taken = 0): string => letter.repeat(Math.max(size - taken, taken && 1));
   if (schema.format === "digest") return { plain: [`sha256:${filled("a", 7)}`] };
+  if (schema.format === "uri") return { plain: [`urn:${filled("a", 4)}`, `https://example.org/${filled("a", 20)}`] };
   if (schema.format === "string-set") return { plain: [`["${filled("a", 4)}"]`], astral: [`["${filled(ASTRAL, 4)}"]`] };
   const letters = [...(typeof sample === "string" && !schema.format ? sample : "")];
   const resized = Array.from({ length: size }, (_, index) => letters[index] ?? letters.at(-1)).join("");

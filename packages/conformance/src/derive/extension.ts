@@ -3,7 +3,7 @@ import type { Vector } from "../generated/vector.js";
 import { coreVectorsFor } from "./alone/all.js";
 import { bindingVectors } from "./binding.js";
 import { fieldVectors } from "./field.js";
-import { type Model, modelOf } from "./model.js";
+import { allows, endsOf, type Model, modelOf, withNeeded } from "./model.js";
 import { type Draft, type Json, seal, sealChain } from "./seal.js";
 import { accepts, type Claim, emits, eventOf, isSound, judges, refuses, slug } from "./write.js";
 
@@ -14,6 +14,7 @@ export function deriveVectors(entry: ExtensionEntry): Vector[] {
     ...dataVectors(model),
     ...chainVectors(model),
     ...bindingVectors(model),
+    ...dependencyVectors(model),
     ...model.fields.flatMap((field) => fieldVectors(field, model)),
     ...coreVectorsFor(model),
   ];
@@ -60,6 +61,28 @@ function dataVectors({ type, entry, fields, full, record }: Model): Vector[] {
       event_hash: seal(record(full)).event_hash,
     }),
   ];
+}
+
+/** Each field that requires others: with just those, without each of them, and as null without them. */
+function dependencyVectors({ type, entry, fields, full, record }: Model): Vector[] {
+  const always = fields.filter(({ required }) => required).map(({ key }) => key);
+  const pairs = fields.flatMap((field) =>
+    [...withNeeded(entry, [field.key])].slice(1).map((needed) => ({ field, needed })),
+  );
+  return endsOf(pairs).flatMap(({ field: { key, schema }, needed }) => {
+    if (full[key] === undefined) return [];
+    const data = Object.fromEntries([...withNeeded(entry, [...always, key])].map((name) => [name, full[name]]));
+    const lacking = { ...data, [needed]: undefined };
+    const verdict = (part: string, ok: boolean, given: Draft, catches: string): Vector =>
+      judges([`ext/${type}/@requires/${slug(key)}/${slug(needed)}/${part}`, "REQ-1.11", catches], ok, record(given));
+    return [
+      verdict("present", true, data, `Refuses ${key} although ${needed} is present.`),
+      verdict("absent", false, lacking, `Accepts ${key} without ${needed}.`),
+      ...(allows(schema, null)
+        ? [verdict("null", false, { ...lacking, [key]: null }, `Accepts a null ${key} without ${needed}.`)]
+        : []),
+    ];
+  });
 }
 
 function chainVectors({ type, full, record }: Model): Vector[] {

@@ -6,9 +6,13 @@ import { type Draft, hashOf, type Json } from "./seal.js";
 import { stringRuleVectors } from "./string-rules.js";
 import { type Claim, hasForm, isSound, isUnsound, judges, refuses, under } from "./write.js";
 
-/** Everything that an entry says of one field. */
+// Every vector holds a whole record, so trying everything on every field of a wide entry would take tens of megabytes.
+const FIELDS_TRIED_IN_FULL = 32;
+
+/** Everything that an entry says of one field. The later fields of a wide entry get only the plainest vectors. */
 export function fieldVectors(field: Field, model: Model): Vector[] {
   const { schema } = field;
+  if (model.fields.indexOf(field) >= FIELDS_TRIED_IN_FULL) return plainestVectors(field);
   const vectors = [...presenceVectors(field), ...typeVectors(field), ...editVectors(field, model)];
   if (!hasType(schema, "")) return vectors;
   if (schema.enum) return [...vectors, ...vocabularyVectors(field, model), ...stringRuleVectors(field)];
@@ -24,11 +28,23 @@ export function fieldVectors(field: Field, model: Model): Vector[] {
   ];
 }
 
+/** Whether the field is required, and whether its value is checked at all. */
+function plainestVectors(field: Field): Vector[] {
+  const { id, name, schema, record } = field;
+  const [label, value] = hasType(schema, "") ? ["true", true] : ["string", "true"];
+  const claim: Claim = [`${id}/type-${label}`, "REQ-1.12", `Does not check that ${name} cannot be ${label}.`];
+  return [absenceVector(field), judges(claim, false, record(value))];
+}
+
+function absenceVector({ id, name, required, record }: Field): Vector {
+  const claim: Claim = [`${id}/absent`, "REQ-1.11", required ? `Does not require ${name}.` : `Requires ${name}.`];
+  return judges(claim, !required, record(undefined));
+}
+
 function presenceVectors(field: Field): Vector[] {
-  const { id, name, schema, required, record } = field;
-  const absent: Claim = [`${id}/absent`, "REQ-1.11", required ? `Does not require ${name}.` : `Requires ${name}.`];
+  const { id, name, schema, record } = field;
   return [
-    judges(absent, !required, record(undefined)),
+    absenceVector(field),
     ...(allows(schema, null)
       ? isSound([`${id}/null`, "REQ-1.12", `Refuses, drops or rewrites a null ${name}.`], record(null))
       : [judges([`${id}/null/verify`, "REQ-1.12", `Accepts a null ${name}.`], false, record(null))]),

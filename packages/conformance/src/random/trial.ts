@@ -64,7 +64,7 @@ export function needsRuling({ op, model, records }: Trial): boolean {
 
 function isUnsettled({ field, value }: Change, model: Model, recordCount: number): boolean {
   if (typeof field === "string") return typeof value === "string" && tidy(value) === "";
-  if (field.key === model.entry["x-registration"].outcomeBinding?.field) return true;
+  if (model.decisions.has(field.key)) return true;
   if (value === undefined) return recordCount > 1;
   if (!Array.isArray(value)) return typeof value === "string" && !field.free;
   const plain = (member: string): boolean => member !== "" && member === tidy(member) && !/\s/.test(member);

@@ -100,7 +100,11 @@ export const RIGHT = {
         const known = Object.hasOwn(entry.properties, name);
         need(known ? this.isValid(value, entry.properties[name]) : this.allowsUnregistered(value));
       }
-      need(this.agrees(record, this.bound(data, entry["x-registration"].outcomeBinding)));
+      for (const [name, others] of Object.entries(entry.dependentRequired ?? {})) {
+        need(!Object.hasOwn(data, name) || others.every((other) => Object.hasOwn(data, other)));
+      }
+      const { outcomeBinding, outcomeBindings = [] } = entry["x-registration"];
+      for (const binding of [outcomeBinding, ...outcomeBindings]) need(this.agrees(record, this.bound(data, binding)));
     }
   },
 
@@ -114,10 +118,18 @@ export const RIGHT = {
     if (!this.hasType(value, [type].flat()) || (words && !this.isWord(value, words))) return false;
     if (typeof value !== "string") return true;
     if (this.size(value) < minLength || this.size(value) > maxLength) return false;
-    const check = { timestamp: "isTime", digest: "isDigest", "string-set": "isSet", "word-set": "isWords" }[format];
+    const check = {
+      timestamp: "isTime",
+      digest: "isDigest",
+      "string-set": "isSet",
+      "word-set": "isWords",
+      uri: "isUri",
+    }[format];
     return (!pattern || this.matches(value, pattern)) && (!check || this[check](value));
   },
   isDigest: (text) => /^[^:]+:[0-9a-f]+$/i.test(text),
+  isUri: (text) =>
+    /^[a-z][^#]*(#[^#]*)?$/i.test(text) && !/[^!-~]|\\|%(?![0-9a-f]{2})/i.test(text) && URL.canParse(text),
   isMember(member) {
     return typeof member === "string" && member !== "" && this.normalise(member) === member;
   },

@@ -28,6 +28,12 @@ export interface ExtensionEntry {
    */
   required?: string[];
   /**
+   * For a field, the other fields that a record must carry with it. A null counts as present.
+   */
+  dependentRequired?: {
+    [k: string]: string[];
+  };
+  /**
    * The fields, by name.
    */
   properties: {
@@ -48,7 +54,7 @@ export interface ExtensionEntry {
      */
     type: string;
     /**
-     * How settled the registration is. Records verify alike under all three.
+     * How settled the registration is. A verdict that rests on a provisional type says so.
      */
     status: "provisional" | "registered" | "deprecated";
     /**
@@ -61,25 +67,11 @@ export interface ExtensionEntry {
     eventTypes: {
       [k: string]: string;
     };
+    outcomeBinding?: BindingSchema;
     /**
-     * How one field's value limits the record's `outcome`.
+     * Several bindings. All of them must hold, and so must `outcomeBinding`.
      */
-    outcomeBinding?: {
-      /**
-       * The field that holds the decision.
-       */
-      field: string;
-      /**
-       * The outcomes that go with each value. A boolean is listed as `true` or `false`.
-       */
-      values: {
-        [k: string]: ("allowed" | "denied" | "deferred" | "error")[];
-      };
-      /**
-       * The outcomes that go with any other value. Without it, another value binds nothing.
-       */
-      otherwise?: ("allowed" | "denied" | "deferred" | "error")[];
-    };
+    outcomeBindings?: BindingSchema[];
   };
 }
 /**
@@ -117,5 +109,24 @@ export interface FieldSchema {
   /**
    * A named encoding that a string must follow.
    */
-  format?: "timestamp" | "digest" | "string-set" | "word-set";
+  format?: "timestamp" | "digest" | "string-set" | "word-set" | "uri";
+}
+/**
+ * How one field's value limits the record's `outcome`.
+ */
+export interface BindingSchema {
+  /**
+   * The field that holds the decision.
+   */
+  field: string;
+  /**
+   * The outcomes that go with each value. A boolean is listed as `true` or `false`.
+   */
+  values: {
+    [k: string]: ("allowed" | "denied" | "deferred" | "error")[];
+  };
+  /**
+   * The outcomes that go with any other value. Without it, another value binds nothing.
+   */
+  otherwise?: ("allowed" | "denied" | "deferred" | "error")[];
 }

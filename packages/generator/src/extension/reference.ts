@@ -1,5 +1,5 @@
 import type { Extension, ExtensionEntry } from "@audit-record/core";
-import { type FieldSchema, FORMATS } from "@audit-record/core/internal";
+import { type BindingSchema, bindingsOf, type FieldSchema, FORMATS } from "@audit-record/core/internal";
 import { json } from "../code/literal.js";
 import { code, link, table, text } from "../code/markdown.js";
 import { namesOf } from "./names.js";
@@ -9,7 +9,7 @@ export function referencePage({ type, entry }: Extension): string {
   const { status, reference, eventTypes } = entry["x-registration"];
   const fields = Object.entries(entry.properties).map(([name, schema]) => [
     code(name),
-    entry.required?.includes(name) ? "required" : "optional",
+    describePresence(name, entry),
     describeValues(schema),
     text(schema.description),
   ]);
@@ -37,6 +37,12 @@ function showExample(example: unknown): string {
   return `\`\`\`json\n${json(example).replaceAll("`", "\\u0060")}\n\`\`\``;
 }
 
+function describePresence(name: string, { required = [], dependentRequired = {} }: ExtensionEntry): string {
+  if (required.includes(name)) return "required";
+  const dependents = Object.keys(dependentRequired).filter((field) => dependentRequired[field]?.includes(name));
+  return dependents.length > 0 ? `required with ${dependents.map(code).join(" or ")}` : "optional";
+}
+
 function describeValues(schema: FieldSchema): string {
   if (schema.enum) return schema.enum.map((value) => code(JSON.stringify(value))).join(", ");
   const parts = [[schema.type].flat().join(" or ")];
@@ -48,14 +54,19 @@ function describeValues(schema: FieldSchema): string {
 }
 
 function describeBinding(entry: ExtensionEntry): string {
-  const binding = entry["x-registration"].outcomeBinding;
-  if (binding === undefined) return "This extension goes with any outcome.";
-  const list = (outcomes: string[]): string => outcomes.map(code).join(" or ");
-  const rows = Object.entries(binding.values).map(([value, outcomes]) => [code(value), list(outcomes)]);
-  rows.push(["any other value", binding.otherwise ? list(binding.otherwise) : "any"]);
-  return `${table([code(binding.field), "The record's outcome"], rows)}
+  const tables = bindingsOf(entry).map(bindingTable);
+  if (tables.length === 0) return "This extension goes with any outcome.";
+  if (tables.length > 1) tables.unshift("The outcome must agree with every one of these tables.");
+  return `${tables.join("\n\n")}
 
 The outcome \`error\` is always legal. On a record with several extensions the outcome may be stricter than the table says (\`allowed\`, then \`deferred\`, then \`denied\`), but never laxer.`;
+}
+
+function bindingTable({ field, values, otherwise }: BindingSchema): string {
+  const list = (outcomes: string[]): string => outcomes.map(code).join(" or ");
+  const rows = Object.entries(values).map(([value, outcomes]) => [code(value), list(outcomes)]);
+  rows.push(["any other value", otherwise ? list(otherwise) : "any"]);
+  return table([code(field), "The record's outcome"], rows);
 }
 
 function describePackage(type: string): string {

@@ -7,6 +7,9 @@ import type { Names } from "./names.js";
 
 const INHERITED = /^(?:constructor|hasOwnProperty|isPrototypeOf|propertyIsEnumerable|to(?:Locale)?String|valueOf)$/;
 
+// Each dependency doubles the cases that TypeScript considers, so any further ones are checked only at run time.
+const MAX_TYPED_DEPENDENCIES = 8;
+
 /** The types of an extension's data: as it is stored, and as a writer may give it. */
 export async function typesModule(entry: ExtensionEntry, { data }: Names): Promise<string> {
   const input = `{@link ${data}} as a writer may give it: a set may be an array, which sealing encodes.`;
@@ -34,7 +37,18 @@ async function declare(name: string, description: string, entry: ExtensionEntry,
   // An alias, because an interface is not assignable to the `Record` in a record's `extensions`.
   return declaration
     .replace(/^export interface Data /m, `export type ${name} = `)
-    .replace(/^ {2}field(\d+)(?=\??:)/gm, (_, index: string) => `  ${propertyKey(fields[Number(index)]?.[0] ?? "")}`);
+    .replace(/^ {2}field(\d+)(?=\??:)/gm, (_, index: string) => `  ${propertyKey(fields[Number(index)]?.[0] ?? "")}`)
+    .replace(/\n$/, () => `${dependencyTypes(entry, asInput).join("")}\n`);
+}
+
+/** For each field that requires others, a type which says that either it is absent or they are present. */
+function dependencyTypes({ properties, dependentRequired = {} }: ExtensionEntry, asInput: boolean): string[] {
+  const member = (name: string): string =>
+    `${propertyKey(name)}: ${fieldType(properties[name] as FieldSchema, asInput).tsType}`;
+  return Object.entries(dependentRequired)
+    .filter(([field, needed]) => needed.length > 0 && !INHERITED.test(field))
+    .slice(0, MAX_TYPED_DEPENDENCIES)
+    .map(([field, needed]) => ` & ({ ${propertyKey(field)}?: undefined } | { ${needed.map(member).join("; ")} })`);
 }
 
 function fieldType(schema: FieldSchema, asInput: boolean): { description: string; tsType: string } {

@@ -1,17 +1,17 @@
-import type { ExtensionEntry } from "@audit-record/core";
-import { type FieldSchema, quote } from "@audit-record/core/internal";
+import { type BindingSchema, type FieldSchema, quote } from "@audit-record/core/internal";
 import { type Fault, fault } from "../problem.js";
 import { valueJudge } from "./fields.js";
 
-type OutcomeBinding = NonNullable<ExtensionEntry["x-registration"]["outcomeBinding"]>;
-
-const PATH = ["x-registration", "outcomeBinding"];
-
 /** Whether a binding's field and values exist. `sound` holds the fields that have no problem of their own. */
-export function checkBinding(binding: OutcomeBinding, names: string[], sound: Map<string, FieldSchema>): Fault[] {
+export function checkBinding(
+  binding: BindingSchema,
+  path: string[],
+  names: string[],
+  sound: Map<string, FieldSchema>,
+): Fault[] {
   if (!names.includes(binding.field)) {
     const fix = `Name one of the entry's fields: ${names.map(quote).join(", ")}.`;
-    return [fault([...PATH, "field"], `The binding's field ${quote(binding.field)} does not exist.`, fix)];
+    return [fault([...path, "field"], `The binding's field ${quote(binding.field)} does not exist.`, fix)];
   }
   const schema = sound.get(binding.field);
   if (schema === undefined) return [];
@@ -19,7 +19,7 @@ export function checkBinding(binding: OutcomeBinding, names: string[], sound: Ma
   return Object.keys(binding.values).flatMap((key) => {
     const reason = whyNot(boundValue(key, schema));
     const fix = `Correct or remove it, or let ${quote(binding.field)} hold it.`;
-    return reason ? [fault([...PATH, "values", key], `The bound value ${quote(key)} ${reason}.`, fix)] : [];
+    return reason ? [fault([...path, "values", key], `The bound value ${quote(key)} ${reason}.`, fix)] : [];
   });
 }
 

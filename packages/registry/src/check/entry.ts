@@ -37,9 +37,14 @@ export function checkEntry(value: unknown, name: string): Fault[] {
     if (sound("properties", field)) fields.set(field, schema);
   }
   if (sound("required")) add(checkRequired(entry.required ?? [], names));
-  const binding = sound("x-registration", "outcomeBinding") && entry["x-registration"].outcomeBinding;
-  if (binding) add(checkBinding(binding, names, fields));
-  if (sound("properties") && sound("required") && sound("examples")) add(checkExamples(entry));
+  if (sound("dependentRequired")) add(checkDependencies(entry.dependentRequired ?? {}, names));
+  const single = sound("x-registration", "outcomeBinding") && entry["x-registration"].outcomeBinding;
+  if (single) add(checkBinding(single, ["x-registration", "outcomeBinding"], names, fields));
+  const several = (sound("x-registration", "outcomeBindings") && entry["x-registration"].outcomeBindings) || [];
+  for (const [index, binding] of several.entries()) {
+    add(checkBinding(binding, ["x-registration", "outcomeBindings", String(index)], names, fields));
+  }
+  if (["properties", "required", "dependentRequired", "examples"].every((key) => sound(key))) add(checkExamples(entry));
   return faults;
 }
 
@@ -70,4 +75,16 @@ function checkRequired(required: string[], names: string[]): Fault[] {
   return required.flatMap((name, index) =>
     names.includes(name) ? [] : [fault(["required", index], `The required field ${quote(name)} does not exist.`, fix)],
   );
+}
+
+function checkDependencies(dependencies: NonNullable<ExtensionEntry["dependentRequired"]>, names: string[]): Fault[] {
+  const ifMissing = (name: string, ...path: (string | number)[]): Fault[] => {
+    const fix = 'Add the field to "properties", or remove it here.';
+    const message = `The field ${quote(name)} does not exist.`;
+    return names.includes(name) ? [] : [fault(["dependentRequired", ...path], message, fix)];
+  };
+  return Object.entries(dependencies).flatMap(([field, needed = []]) => [
+    ...ifMissing(field, field),
+    ...needed.flatMap((name, index) => ifMissing(name, field, index)),
+  ]);
 }

@@ -5,7 +5,7 @@ import type { Fault } from "../problem.js";
 const PLACE = "/extensions/example";
 
 /** Takes each example through the verifier's own rules. A warning counts too: an example is there to be copied. */
-export function checkExamples(entry: Pick<ExtensionEntry, "properties" | "required" | "examples">): Fault[] {
+export function checkExamples(entry: ExtensionEntry): Fault[] {
   const fieldsOnly = { ...entry, "x-registration": { eventTypes: { example: "" } } } as unknown as ExtensionEntry;
   const rules = compileRules([{ type: "example", entry: fieldsOnly }]);
   return entry.examples.flatMap((example, index) =>

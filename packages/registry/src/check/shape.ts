@@ -67,7 +67,7 @@ function explain({ instancePath: pointer, keyword, params, message }: SchemaErro
 function allowedKeys(pointer: string): string {
   if (FIELD.test(pointer)) return "type, description, enum, pattern, minLength, maxLength, format and $comment";
   if (pointer === "")
-    return "$schema, $comment, title, description, type, required, properties, examples and x-registration";
-  if (pointer === "/x-registration") return "type, status, reference, eventTypes and outcomeBinding";
+    return "$schema, $comment, title, description, type, required, dependentRequired, properties, examples and x-registration";
+  if (pointer === "/x-registration") return "type, status, reference, eventTypes, outcomeBinding and outcomeBindings";
   return "field, values and otherwise";
 }

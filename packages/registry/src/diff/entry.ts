@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { ExtensionEntry } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
-import { diffBinding } from "./binding.js";
+import { diffBindings } from "./binding.js";
 import { type Change, change } from "./change.js";
 import { diffField } from "./field.js";
 
@@ -11,7 +11,8 @@ export function diffEntry(before: ExtensionEntry, after: ExtensionEntry): Change
   return [
     ...diffFields(before, after),
     ...diffRequired(before, after),
-    ...diffBinding(before, after),
+    ...diffDependencies(before, after),
+    ...diffBindings(before, after),
     ...diffEventTypes(new Map(Object.entries(old.eventTypes)), new Map(Object.entries(now.eventTypes))),
     ...reworded([], before, after, ["title", "description", "examples", "$comment"]),
     ...reworded(["x-registration"], old, now, ["status", "reference"]),
@@ -41,6 +42,25 @@ function diffRequired(
     ...added.map((name) => change(["required"], true, `The field ${quote(name)} is newly required.`)),
     ...dropped.map((name) => change(["required"], false, `The field ${quote(name)} is now optional.`)),
   ];
+}
+
+function diffDependencies(before: ExtensionEntry, after: ExtensionEntry): Change[] {
+  const old = new Map(Object.entries(before.dependentRequired ?? {}));
+  const now = new Map(Object.entries(after.dependentRequired ?? {}));
+  return [...new Set([...old.keys(), ...now.keys()])].flatMap((field) => {
+    const path = ["dependentRequired", field];
+    const [was, is] = [old.get(field) ?? [], now.get(field) ?? []];
+    // These are the fields that every old record with this field had. A set's loop also visits what is added in it.
+    const certain = new Set([field, ...(before.required ?? [])]);
+    for (const name of certain) for (const needed of old.get(name) ?? []) certain.add(needed);
+    const breaks = (name: string): boolean => Object.hasOwn(before.properties, field) && !certain.has(name);
+    const added = is.filter((name) => !was.includes(name));
+    const dropped = was.filter((name) => !is.includes(name));
+    return [
+      ...added.map((name) => change(path, breaks(name), `The field ${quote(field)} now requires ${quote(name)}.`)),
+      ...dropped.map((name) => change(path, false, `The field ${quote(field)} no longer requires ${quote(name)}.`)),
+    ];
+  });
 }
 
 function diffEventTypes(old: Map<string, string>, now: Map<string, string>): Change[] {

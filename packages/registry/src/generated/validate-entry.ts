@@ -4,8 +4,9 @@ export const validateEntry: {
   (data: unknown): boolean;
   errors?: { instancePath: string; keyword: string; params: Record<string, unknown>; message?: string }[] | null;
 } = validate20;
-const schema31 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"ExtensionEntry","description":"An extension's registration: a JSON Schema of its data, plus `x-registration`.","type":"object","required":["title","description","type","properties","examples","x-registration"],"additionalProperties":false,"properties":{"$schema":{"type":"string","enum":["https://json-schema.org/draft/2020-12/schema"],"description":"The dialect of JSON Schema."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"title":{"type":"string","pattern":"\\S","description":"The extension's name, for people."},"description":{"type":"string","pattern":"\\S","description":"What the extension records."},"type":{"type":"string","enum":["object"],"description":"An extension's data is always an object."},"required":{"type":"array","items":{"type":"string"},"uniqueItems":true,"description":"The fields that every record must carry."},"properties":{"type":"object","maxProperties":256,"additionalProperties":{"$ref":"#/$defs/field"},"description":"The fields, by name."},"examples":{"type":"array","minItems":1,"items":{"type":"object","additionalProperties":true},"description":"Valid data. Tests and vectors are made from these."},"x-registration":{"type":"object","required":["type","status","reference","eventTypes"],"additionalProperties":false,"properties":{"type":{"type":"string","maxLength":64,"pattern":"^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$","description":"The type id: the key of this data in a record's `extensions`."},"status":{"type":"string","enum":["provisional","registered","deprecated"],"description":"How settled the registration is. Records verify alike under all three."},"reference":{"type":"string","pattern":"\\S","description":"Where the extension is specified, usually a URL."},"eventTypes":{"type":"object","minProperties":1,"additionalProperties":{"type":"string","pattern":"\\S"},"description":"Each `event_type` that the extension knows, and when it is recorded."},"outcomeBinding":{"type":"object","required":["field","values"],"additionalProperties":false,"properties":{"field":{"type":"string","description":"The field that holds the decision."},"values":{"type":"object","additionalProperties":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]}},"description":"The outcomes that go with each value. A boolean is listed as `true` or `false`."},"otherwise":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]},"description":"The outcomes that go with any other value. Without it, another value binds nothing."}},"description":"How one field's value limits the record's `outcome`."}},"description":"What JSON Schema has no keyword for."}},"$defs":{"field":{"title":"FieldSchema","description":"One field: a string or a boolean, nullable or not.","type":"object","required":["type","description"],"additionalProperties":false,"properties":{"type":{"description":"`string` or `boolean`, alone or in a list with `null`.","if":{"type":"array"},"then":{"type":"array","minItems":1,"uniqueItems":true,"items":{"type":"string","enum":["string","boolean","null"]}},"else":{"enum":["string","boolean"]}},"description":{"type":"string","pattern":"\\S","description":"What the field holds."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"enum":{"type":"array","minItems":1,"items":{"type":["string","boolean","null"]},"description":"The only values allowed. That of a nullable field lists null too."},"pattern":{"type":"string","maxLength":1024,"description":"A regular expression, in Unicode mode, that must match somewhere in a string."},"minLength":{"type":"integer","minimum":0,"description":"The fewest code points in a string."},"maxLength":{"type":"integer","minimum":0,"description":"The most code points in a string."},"format":{"type":"string","enum":["timestamp","digest","string-set","word-set"],"description":"A named encoding that a string must follow."}}}}};
-const schema32 = {"title":"FieldSchema","description":"One field: a string or a boolean, nullable or not.","type":"object","required":["type","description"],"additionalProperties":false,"properties":{"type":{"description":"`string` or `boolean`, alone or in a list with `null`.","if":{"type":"array"},"then":{"type":"array","minItems":1,"uniqueItems":true,"items":{"type":"string","enum":["string","boolean","null"]}},"else":{"enum":["string","boolean"]}},"description":{"type":"string","pattern":"\\S","description":"What the field holds."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"enum":{"type":"array","minItems":1,"items":{"type":["string","boolean","null"]},"description":"The only values allowed. That of a nullable field lists null too."},"pattern":{"type":"string","maxLength":1024,"description":"A regular expression, in Unicode mode, that must match somewhere in a string."},"minLength":{"type":"integer","minimum":0,"description":"The fewest code points in a string."},"maxLength":{"type":"integer","minimum":0,"description":"The most code points in a string."},"format":{"type":"string","enum":["timestamp","digest","string-set","word-set"],"description":"A named encoding that a string must follow."}}};
+const schema31 = {"$schema":"https://json-schema.org/draft/2020-12/schema","title":"ExtensionEntry","description":"An extension's registration: a JSON Schema of its data, plus `x-registration`.","type":"object","required":["title","description","type","properties","examples","x-registration"],"additionalProperties":false,"properties":{"$schema":{"type":"string","enum":["https://json-schema.org/draft/2020-12/schema"],"description":"The dialect of JSON Schema."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"title":{"type":"string","pattern":"\\S","description":"The extension's name, for people."},"description":{"type":"string","pattern":"\\S","description":"What the extension records."},"type":{"type":"string","enum":["object"],"description":"An extension's data is always an object."},"required":{"type":"array","items":{"type":"string"},"uniqueItems":true,"description":"The fields that every record must carry."},"dependentRequired":{"type":"object","additionalProperties":{"type":"array","items":{"type":"string"},"uniqueItems":true},"description":"For a field, the other fields that a record must carry with it. A null counts as present."},"properties":{"type":"object","maxProperties":256,"additionalProperties":{"$ref":"#/$defs/field"},"description":"The fields, by name."},"examples":{"type":"array","minItems":1,"items":{"type":"object","additionalProperties":true},"description":"Valid data. Tests and vectors are made from these."},"x-registration":{"type":"object","required":["type","status","reference","eventTypes"],"additionalProperties":false,"properties":{"type":{"type":"string","maxLength":64,"pattern":"^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$","description":"The type id: the key of this data in a record's `extensions`."},"status":{"type":"string","enum":["provisional","registered","deprecated"],"description":"How settled the registration is. A verdict that rests on a provisional type says so."},"reference":{"type":"string","pattern":"\\S","description":"Where the extension is specified, usually a URL."},"eventTypes":{"type":"object","minProperties":1,"additionalProperties":{"type":"string","pattern":"\\S"},"description":"Each `event_type` that the extension knows, and when it is recorded."},"outcomeBinding":{"$ref":"#/$defs/binding"},"outcomeBindings":{"type":"array","items":{"$ref":"#/$defs/binding"},"description":"Several bindings. All of them must hold, and so must `outcomeBinding`."}},"description":"What JSON Schema has no keyword for."}},"$defs":{"field":{"title":"FieldSchema","description":"One field: a string or a boolean, nullable or not.","type":"object","required":["type","description"],"additionalProperties":false,"properties":{"type":{"description":"`string` or `boolean`, alone or in a list with `null`.","if":{"type":"array"},"then":{"type":"array","minItems":1,"uniqueItems":true,"items":{"type":"string","enum":["string","boolean","null"]}},"else":{"enum":["string","boolean"]}},"description":{"type":"string","pattern":"\\S","description":"What the field holds."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"enum":{"type":"array","minItems":1,"items":{"type":["string","boolean","null"]},"description":"The only values allowed. That of a nullable field lists null too."},"pattern":{"type":"string","maxLength":1024,"description":"A regular expression, in Unicode mode, that must match somewhere in a string."},"minLength":{"type":"integer","minimum":0,"description":"The fewest code points in a string."},"maxLength":{"type":"integer","minimum":0,"description":"The most code points in a string."},"format":{"type":"string","enum":["timestamp","digest","string-set","word-set","uri"],"description":"A named encoding that a string must follow."}}},"binding":{"title":"BindingSchema","type":"object","required":["field","values"],"additionalProperties":false,"properties":{"field":{"type":"string","description":"The field that holds the decision."},"values":{"type":"object","additionalProperties":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]}},"description":"The outcomes that go with each value. A boolean is listed as `true` or `false`."},"otherwise":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]},"description":"The outcomes that go with any other value. Without it, another value binds nothing."}},"description":"How one field's value limits the record's `outcome`."}}};
+const schema32 = {"title":"FieldSchema","description":"One field: a string or a boolean, nullable or not.","type":"object","required":["type","description"],"additionalProperties":false,"properties":{"type":{"description":"`string` or `boolean`, alone or in a list with `null`.","if":{"type":"array"},"then":{"type":"array","minItems":1,"uniqueItems":true,"items":{"type":"string","enum":["string","boolean","null"]}},"else":{"enum":["string","boolean"]}},"description":{"type":"string","pattern":"\\S","description":"What the field holds."},"$comment":{"type":"string","description":"A note for those who maintain the entry."},"enum":{"type":"array","minItems":1,"items":{"type":["string","boolean","null"]},"description":"The only values allowed. That of a nullable field lists null too."},"pattern":{"type":"string","maxLength":1024,"description":"A regular expression, in Unicode mode, that must match somewhere in a string."},"minLength":{"type":"integer","minimum":0,"description":"The fewest code points in a string."},"maxLength":{"type":"integer","minimum":0,"description":"The most code points in a string."},"format":{"type":"string","enum":["timestamp","digest","string-set","word-set","uri"],"description":"A named encoding that a string must follow."}}};
+const schema33 = {"title":"BindingSchema","type":"object","required":["field","values"],"additionalProperties":false,"properties":{"field":{"type":"string","description":"The field that holds the decision."},"values":{"type":"object","additionalProperties":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]}},"description":"The outcomes that go with each value. A boolean is listed as `true` or `false`."},"otherwise":{"type":"array","minItems":1,"items":{"type":"string","enum":["allowed","denied","deferred","error"]},"description":"The outcomes that go with any other value. Without it, another value binds nothing."}},"description":"How one field's value limits the record's `outcome`."};
 const func1 = Object.prototype.hasOwnProperty;
 const pattern4 = new RegExp("\\S", "u");
 const pattern7 = new RegExp("^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$", "u");
@@ -253,11 +254,16 @@ vErrors.push(err18);
 errors++;
 }
 }
-if(data.properties !== undefined){
-let data7 = data.properties;
+if(data.dependentRequired !== undefined){
+let data7 = data.dependentRequired;
 if(data7 && typeof data7 == "object" && !Array.isArray(data7)){
-if(Object.keys(data7).length > 256){
-const err19 = {instancePath:instancePath+"/properties",schemaPath:"#/properties/properties/maxProperties",keyword:"maxProperties",params:{limit: 256},message:"must NOT have more than 256 properties"};
+for(const key1 in data7){
+let data8 = data7[key1];
+if(Array.isArray(data8)){
+const len1 = data8.length;
+for(let i2=0; i2<len1; i2++){
+if(typeof data8[i2] !== "string"){
+const err19 = {instancePath:instancePath+"/dependentRequired/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i2,schemaPath:"#/properties/dependentRequired/additionalProperties/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err19];
 }
@@ -266,121 +272,24 @@ vErrors.push(err19);
 }
 errors++;
 }
-for(const key1 in data7){
-let data8 = data7[key1];
-if(data8 && typeof data8 == "object" && !Array.isArray(data8)){
-if(data8.type === undefined){
-const err20 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/required",keyword:"required",params:{missingProperty: "type"},message:"must have required property '"+"type"+"'"};
-if(vErrors === null){
-vErrors = [err20];
 }
-else {
-vErrors.push(err20);
-}
-errors++;
-}
-if(data8.description === undefined){
-const err21 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/required",keyword:"required",params:{missingProperty: "description"},message:"must have required property '"+"description"+"'"};
-if(vErrors === null){
-vErrors = [err21];
-}
-else {
-vErrors.push(err21);
-}
-errors++;
-}
-for(const key2 in data8){
-if(!((((((((key2 === "type") || (key2 === "description")) || (key2 === "$comment")) || (key2 === "enum")) || (key2 === "pattern")) || (key2 === "minLength")) || (key2 === "maxLength")) || (key2 === "format"))){
-const err22 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key2},message:"must NOT have additional properties"};
-if(vErrors === null){
-vErrors = [err22];
-}
-else {
-vErrors.push(err22);
-}
-errors++;
-}
-}
-if(data8.type !== undefined){
-let data9 = data8.type;
-const _errs24 = errors;
-let valid7 = true;
-const _errs25 = errors;
-if(!(Array.isArray(data9))){
-const err23 = {};
-if(vErrors === null){
-vErrors = [err23];
-}
-else {
-vErrors.push(err23);
-}
-errors++;
-}
-var _valid0 = _errs25 === errors;
-errors = _errs24;
-if(vErrors !== null){
-if(_errs24){
-vErrors.length = _errs24;
-}
-else {
-vErrors = null;
-}
-}
-let ifClause0;
-if(_valid0){
-const _errs27 = errors;
-if(Array.isArray(data9)){
-if(data9.length < 1){
-const err24 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
-if(vErrors === null){
-vErrors = [err24];
-}
-else {
-vErrors.push(err24);
-}
-errors++;
-}
-const len1 = data9.length;
-for(let i2=0; i2<len1; i2++){
-let data10 = data9[i2];
-if(typeof data10 !== "string"){
-const err25 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type/" + i2,schemaPath:"#/$defs/field/properties/type/then/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
-if(vErrors === null){
-vErrors = [err25];
-}
-else {
-vErrors.push(err25);
-}
-errors++;
-}
-if(!(((data10 === "string") || (data10 === "boolean")) || (data10 === "null"))){
-const err26 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type/" + i2,schemaPath:"#/$defs/field/properties/type/then/items/enum",keyword:"enum",params:{allowedValues: schema32.properties.type.then.items.enum},message:"must be equal to one of the allowed values"};
-if(vErrors === null){
-vErrors = [err26];
-}
-else {
-vErrors.push(err26);
-}
-errors++;
-}
-}
-let i3 = data9.length;
+let i3 = data8.length;
 let j1;
 if(i3 > 1){
 const indices1 = {};
 for(;i3--;){
-let item1 = data9[i3];
+let item1 = data8[i3];
 if(typeof item1 !== "string"){
 continue;
 }
 if(typeof indices1[item1] == "number"){
 j1 = indices1[item1];
-const err27 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/uniqueItems",keyword:"uniqueItems",params:{i: i3, j: j1},message:"must NOT have duplicate items (items ## "+j1+" and "+i3+" are identical)"};
+const err20 = {instancePath:instancePath+"/dependentRequired/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/dependentRequired/additionalProperties/uniqueItems",keyword:"uniqueItems",params:{i: i3, j: j1},message:"must NOT have duplicate items (items ## "+j1+" and "+i3+" are identical)"};
 if(vErrors === null){
-vErrors = [err27];
+vErrors = [err20];
 }
 else {
-vErrors.push(err27);
+vErrors.push(err20);
 }
 errors++;
 break;
@@ -390,7 +299,107 @@ indices1[item1] = i3;
 }
 }
 else {
-const err28 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/type",keyword:"type",params:{type: "array"},message:"must be array"};
+const err21 = {instancePath:instancePath+"/dependentRequired/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/dependentRequired/additionalProperties/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(vErrors === null){
+vErrors = [err21];
+}
+else {
+vErrors.push(err21);
+}
+errors++;
+}
+}
+}
+else {
+const err22 = {instancePath:instancePath+"/dependentRequired",schemaPath:"#/properties/dependentRequired/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err22];
+}
+else {
+vErrors.push(err22);
+}
+errors++;
+}
+}
+if(data.properties !== undefined){
+let data10 = data.properties;
+if(data10 && typeof data10 == "object" && !Array.isArray(data10)){
+if(Object.keys(data10).length > 256){
+const err23 = {instancePath:instancePath+"/properties",schemaPath:"#/properties/properties/maxProperties",keyword:"maxProperties",params:{limit: 256},message:"must NOT have more than 256 properties"};
+if(vErrors === null){
+vErrors = [err23];
+}
+else {
+vErrors.push(err23);
+}
+errors++;
+}
+for(const key2 in data10){
+let data11 = data10[key2];
+if(data11 && typeof data11 == "object" && !Array.isArray(data11)){
+if(data11.type === undefined){
+const err24 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/required",keyword:"required",params:{missingProperty: "type"},message:"must have required property '"+"type"+"'"};
+if(vErrors === null){
+vErrors = [err24];
+}
+else {
+vErrors.push(err24);
+}
+errors++;
+}
+if(data11.description === undefined){
+const err25 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/required",keyword:"required",params:{missingProperty: "description"},message:"must have required property '"+"description"+"'"};
+if(vErrors === null){
+vErrors = [err25];
+}
+else {
+vErrors.push(err25);
+}
+errors++;
+}
+for(const key3 in data11){
+if(!((((((((key3 === "type") || (key3 === "description")) || (key3 === "$comment")) || (key3 === "enum")) || (key3 === "pattern")) || (key3 === "minLength")) || (key3 === "maxLength")) || (key3 === "format"))){
+const err26 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key3},message:"must NOT have additional properties"};
+if(vErrors === null){
+vErrors = [err26];
+}
+else {
+vErrors.push(err26);
+}
+errors++;
+}
+}
+if(data11.type !== undefined){
+let data12 = data11.type;
+const _errs31 = errors;
+let valid11 = true;
+const _errs32 = errors;
+if(!(Array.isArray(data12))){
+const err27 = {};
+if(vErrors === null){
+vErrors = [err27];
+}
+else {
+vErrors.push(err27);
+}
+errors++;
+}
+var _valid0 = _errs32 === errors;
+errors = _errs31;
+if(vErrors !== null){
+if(_errs31){
+vErrors.length = _errs31;
+}
+else {
+vErrors = null;
+}
+}
+let ifClause0;
+if(_valid0){
+const _errs34 = errors;
+if(Array.isArray(data12)){
+if(data12.length < 1){
+const err28 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
 if(vErrors === null){
 vErrors = [err28];
 }
@@ -399,14 +408,11 @@ vErrors.push(err28);
 }
 errors++;
 }
-var _valid0 = _errs27 === errors;
-valid7 = _valid0;
-ifClause0 = "then";
-}
-else {
-const _errs31 = errors;
-if(!((data9 === "string") || (data9 === "boolean"))){
-const err29 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/else/enum",keyword:"enum",params:{allowedValues: schema32.properties.type.else.enum},message:"must be equal to one of the allowed values"};
+const len2 = data12.length;
+for(let i4=0; i4<len2; i4++){
+let data13 = data12[i4];
+if(typeof data13 !== "string"){
+const err29 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type/" + i4,schemaPath:"#/$defs/field/properties/type/then/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err29];
 }
@@ -415,12 +421,8 @@ vErrors.push(err29);
 }
 errors++;
 }
-var _valid0 = _errs31 === errors;
-valid7 = _valid0;
-ifClause0 = "else";
-}
-if(!valid7){
-const err30 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
+if(!(((data13 === "string") || (data13 === "boolean")) || (data13 === "null"))){
+const err30 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type/" + i4,schemaPath:"#/$defs/field/properties/type/then/items/enum",keyword:"enum",params:{allowedValues: schema32.properties.type.then.items.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err30];
 }
@@ -430,11 +432,18 @@ vErrors.push(err30);
 errors++;
 }
 }
-if(data8.description !== undefined){
-let data11 = data8.description;
-if(typeof data11 === "string"){
-if(!pattern4.test(data11)){
-const err31 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/description",schemaPath:"#/$defs/field/properties/description/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
+let i5 = data12.length;
+let j2;
+if(i5 > 1){
+const indices2 = {};
+for(;i5--;){
+let item2 = data12[i5];
+if(typeof item2 !== "string"){
+continue;
+}
+if(typeof indices2[item2] == "number"){
+j2 = indices2[item2];
+const err31 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/uniqueItems",keyword:"uniqueItems",params:{i: i5, j: j2},message:"must NOT have duplicate items (items ## "+j2+" and "+i5+" are identical)"};
 if(vErrors === null){
 vErrors = [err31];
 }
@@ -442,10 +451,14 @@ else {
 vErrors.push(err31);
 }
 errors++;
+break;
+}
+indices2[item2] = i5;
+}
 }
 }
 else {
-const err32 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/description",schemaPath:"#/$defs/field/properties/description/type",keyword:"type",params:{type: "string"},message:"must be string"};
+const err32 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/then/type",keyword:"type",params:{type: "array"},message:"must be array"};
 if(vErrors === null){
 vErrors = [err32];
 }
@@ -454,10 +467,14 @@ vErrors.push(err32);
 }
 errors++;
 }
+var _valid0 = _errs34 === errors;
+valid11 = _valid0;
+ifClause0 = "then";
 }
-if(data8.$comment !== undefined){
-if(typeof data8.$comment !== "string"){
-const err33 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/$comment",schemaPath:"#/$defs/field/properties/%24comment/type",keyword:"type",params:{type: "string"},message:"must be string"};
+else {
+const _errs38 = errors;
+if(!((data12 === "string") || (data12 === "boolean"))){
+const err33 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/else/enum",keyword:"enum",params:{allowedValues: schema32.properties.type.else.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err33];
 }
@@ -466,12 +483,12 @@ vErrors.push(err33);
 }
 errors++;
 }
+var _valid0 = _errs38 === errors;
+valid11 = _valid0;
+ifClause0 = "else";
 }
-if(data8.enum !== undefined){
-let data13 = data8.enum;
-if(Array.isArray(data13)){
-if(data13.length < 1){
-const err34 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum",schemaPath:"#/$defs/field/properties/enum/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+if(!valid11){
+const err34 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/type",schemaPath:"#/$defs/field/properties/type/if",keyword:"if",params:{failingKeyword: ifClause0},message:"must match \""+ifClause0+"\" schema"};
 if(vErrors === null){
 vErrors = [err34];
 }
@@ -480,11 +497,12 @@ vErrors.push(err34);
 }
 errors++;
 }
-const len2 = data13.length;
-for(let i4=0; i4<len2; i4++){
-let data14 = data13[i4];
-if(((typeof data14 !== "string") && (typeof data14 !== "boolean")) && (data14 !== null)){
-const err35 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum/" + i4,schemaPath:"#/$defs/field/properties/enum/items/type",keyword:"type",params:{type: schema32.properties.enum.items.type},message:"must be string,boolean,null"};
+}
+if(data11.description !== undefined){
+let data14 = data11.description;
+if(typeof data14 === "string"){
+if(!pattern4.test(data14)){
+const err35 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/description",schemaPath:"#/$defs/field/properties/description/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
 if(vErrors === null){
 vErrors = [err35];
 }
@@ -494,9 +512,8 @@ vErrors.push(err35);
 errors++;
 }
 }
-}
 else {
-const err36 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum",schemaPath:"#/$defs/field/properties/enum/type",keyword:"type",params:{type: "array"},message:"must be array"};
+const err36 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/description",schemaPath:"#/$defs/field/properties/description/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err36];
 }
@@ -506,11 +523,9 @@ vErrors.push(err36);
 errors++;
 }
 }
-if(data8.pattern !== undefined){
-let data15 = data8.pattern;
-if(typeof data15 === "string"){
-if(data15.length > 1024 && [...data15].length > 1024){
-const err37 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/pattern",schemaPath:"#/$defs/field/properties/pattern/maxLength",keyword:"maxLength",params:{limit: 1024},message:"must NOT have more than 1024 characters"};
+if(data11.$comment !== undefined){
+if(typeof data11.$comment !== "string"){
+const err37 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/$comment",schemaPath:"#/$defs/field/properties/%24comment/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err37];
 }
@@ -520,8 +535,11 @@ vErrors.push(err37);
 errors++;
 }
 }
-else {
-const err38 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/pattern",schemaPath:"#/$defs/field/properties/pattern/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(data11.enum !== undefined){
+let data16 = data11.enum;
+if(Array.isArray(data16)){
+if(data16.length < 1){
+const err38 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum",schemaPath:"#/$defs/field/properties/enum/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
 if(vErrors === null){
 vErrors = [err38];
 }
@@ -530,11 +548,11 @@ vErrors.push(err38);
 }
 errors++;
 }
-}
-if(data8.minLength !== undefined){
-let data16 = data8.minLength;
-if(!(((typeof data16 == "number") && (!(data16 % 1) && !isNaN(data16))) && (isFinite(data16)))){
-const err39 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/minLength",schemaPath:"#/$defs/field/properties/minLength/type",keyword:"type",params:{type: "integer"},message:"must be integer"};
+const len3 = data16.length;
+for(let i6=0; i6<len3; i6++){
+let data17 = data16[i6];
+if(((typeof data17 !== "string") && (typeof data17 !== "boolean")) && (data17 !== null)){
+const err39 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum/" + i6,schemaPath:"#/$defs/field/properties/enum/items/type",keyword:"type",params:{type: schema32.properties.enum.items.type},message:"must be string,boolean,null"};
 if(vErrors === null){
 vErrors = [err39];
 }
@@ -543,9 +561,10 @@ vErrors.push(err39);
 }
 errors++;
 }
-if((typeof data16 == "number") && (isFinite(data16))){
-if(data16 < 0 || isNaN(data16)){
-const err40 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/minLength",schemaPath:"#/$defs/field/properties/minLength/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"};
+}
+}
+else {
+const err40 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/enum",schemaPath:"#/$defs/field/properties/enum/type",keyword:"type",params:{type: "array"},message:"must be array"};
 if(vErrors === null){
 vErrors = [err40];
 }
@@ -555,11 +574,11 @@ vErrors.push(err40);
 errors++;
 }
 }
-}
-if(data8.maxLength !== undefined){
-let data17 = data8.maxLength;
-if(!(((typeof data17 == "number") && (!(data17 % 1) && !isNaN(data17))) && (isFinite(data17)))){
-const err41 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/maxLength",schemaPath:"#/$defs/field/properties/maxLength/type",keyword:"type",params:{type: "integer"},message:"must be integer"};
+if(data11.pattern !== undefined){
+let data18 = data11.pattern;
+if(typeof data18 === "string"){
+if(data18.length > 1024 && [...data18].length > 1024){
+const err41 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/pattern",schemaPath:"#/$defs/field/properties/pattern/maxLength",keyword:"maxLength",params:{limit: 1024},message:"must NOT have more than 1024 characters"};
 if(vErrors === null){
 vErrors = [err41];
 }
@@ -568,9 +587,9 @@ vErrors.push(err41);
 }
 errors++;
 }
-if((typeof data17 == "number") && (isFinite(data17))){
-if(data17 < 0 || isNaN(data17)){
-const err42 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/maxLength",schemaPath:"#/$defs/field/properties/maxLength/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"};
+}
+else {
+const err42 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/pattern",schemaPath:"#/$defs/field/properties/pattern/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err42];
 }
@@ -580,11 +599,10 @@ vErrors.push(err42);
 errors++;
 }
 }
-}
-if(data8.format !== undefined){
-let data18 = data8.format;
-if(typeof data18 !== "string"){
-const err43 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/format",schemaPath:"#/$defs/field/properties/format/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(data11.minLength !== undefined){
+let data19 = data11.minLength;
+if(!(((typeof data19 == "number") && (!(data19 % 1) && !isNaN(data19))) && (isFinite(data19)))){
+const err43 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/minLength",schemaPath:"#/$defs/field/properties/minLength/type",keyword:"type",params:{type: "integer"},message:"must be integer"};
 if(vErrors === null){
 vErrors = [err43];
 }
@@ -593,8 +611,9 @@ vErrors.push(err43);
 }
 errors++;
 }
-if(!((((data18 === "timestamp") || (data18 === "digest")) || (data18 === "string-set")) || (data18 === "word-set"))){
-const err44 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1")+"/format",schemaPath:"#/$defs/field/properties/format/enum",keyword:"enum",params:{allowedValues: schema32.properties.format.enum},message:"must be equal to one of the allowed values"};
+if((typeof data19 == "number") && (isFinite(data19))){
+if(data19 < 0 || isNaN(data19)){
+const err44 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/minLength",schemaPath:"#/$defs/field/properties/minLength/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"};
 if(vErrors === null){
 vErrors = [err44];
 }
@@ -605,8 +624,10 @@ errors++;
 }
 }
 }
-else {
-const err45 = {instancePath:instancePath+"/properties/" + key1.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(data11.maxLength !== undefined){
+let data20 = data11.maxLength;
+if(!(((typeof data20 == "number") && (!(data20 % 1) && !isNaN(data20))) && (isFinite(data20)))){
+const err45 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/maxLength",schemaPath:"#/$defs/field/properties/maxLength/type",keyword:"type",params:{type: "integer"},message:"must be integer"};
 if(vErrors === null){
 vErrors = [err45];
 }
@@ -615,10 +636,9 @@ vErrors.push(err45);
 }
 errors++;
 }
-}
-}
-else {
-const err46 = {instancePath:instancePath+"/properties",schemaPath:"#/properties/properties/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if((typeof data20 == "number") && (isFinite(data20))){
+if(data20 < 0 || isNaN(data20)){
+const err46 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/maxLength",schemaPath:"#/$defs/field/properties/maxLength/minimum",keyword:"minimum",params:{comparison: ">=", limit: 0},message:"must be >= 0"};
 if(vErrors === null){
 vErrors = [err46];
 }
@@ -628,11 +648,11 @@ vErrors.push(err46);
 errors++;
 }
 }
-if(data.examples !== undefined){
-let data19 = data.examples;
-if(Array.isArray(data19)){
-if(data19.length < 1){
-const err47 = {instancePath:instancePath+"/examples",schemaPath:"#/properties/examples/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+}
+if(data11.format !== undefined){
+let data21 = data11.format;
+if(typeof data21 !== "string"){
+const err47 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/format",schemaPath:"#/$defs/field/properties/format/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err47];
 }
@@ -641,13 +661,8 @@ vErrors.push(err47);
 }
 errors++;
 }
-const len3 = data19.length;
-for(let i5=0; i5<len3; i5++){
-let data20 = data19[i5];
-if(data20 && typeof data20 == "object" && !Array.isArray(data20)){
-}
-else {
-const err48 = {instancePath:instancePath+"/examples/" + i5,schemaPath:"#/properties/examples/items/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(!(((((data21 === "timestamp") || (data21 === "digest")) || (data21 === "string-set")) || (data21 === "word-set")) || (data21 === "uri"))){
+const err48 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1")+"/format",schemaPath:"#/$defs/field/properties/format/enum",keyword:"enum",params:{allowedValues: schema32.properties.format.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err48];
 }
@@ -659,7 +674,7 @@ errors++;
 }
 }
 else {
-const err49 = {instancePath:instancePath+"/examples",schemaPath:"#/properties/examples/type",keyword:"type",params:{type: "array"},message:"must be array"};
+const err49 = {instancePath:instancePath+"/properties/" + key2.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/field/type",keyword:"type",params:{type: "object"},message:"must be object"};
 if(vErrors === null){
 vErrors = [err49];
 }
@@ -669,11 +684,9 @@ vErrors.push(err49);
 errors++;
 }
 }
-if(data["x-registration"] !== undefined){
-let data21 = data["x-registration"];
-if(data21 && typeof data21 == "object" && !Array.isArray(data21)){
-if(data21.type === undefined){
-const err50 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "type"},message:"must have required property '"+"type"+"'"};
+}
+else {
+const err50 = {instancePath:instancePath+"/properties",schemaPath:"#/properties/properties/type",keyword:"type",params:{type: "object"},message:"must be object"};
 if(vErrors === null){
 vErrors = [err50];
 }
@@ -682,8 +695,12 @@ vErrors.push(err50);
 }
 errors++;
 }
-if(data21.status === undefined){
-const err51 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "status"},message:"must have required property '"+"status"+"'"};
+}
+if(data.examples !== undefined){
+let data22 = data.examples;
+if(Array.isArray(data22)){
+if(data22.length < 1){
+const err51 = {instancePath:instancePath+"/examples",schemaPath:"#/properties/examples/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
 if(vErrors === null){
 vErrors = [err51];
 }
@@ -692,8 +709,13 @@ vErrors.push(err51);
 }
 errors++;
 }
-if(data21.reference === undefined){
-const err52 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "reference"},message:"must have required property '"+"reference"+"'"};
+const len4 = data22.length;
+for(let i7=0; i7<len4; i7++){
+let data23 = data22[i7];
+if(data23 && typeof data23 == "object" && !Array.isArray(data23)){
+}
+else {
+const err52 = {instancePath:instancePath+"/examples/" + i7,schemaPath:"#/properties/examples/items/type",keyword:"type",params:{type: "object"},message:"must be object"};
 if(vErrors === null){
 vErrors = [err52];
 }
@@ -702,8 +724,10 @@ vErrors.push(err52);
 }
 errors++;
 }
-if(data21.eventTypes === undefined){
-const err53 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "eventTypes"},message:"must have required property '"+"eventTypes"+"'"};
+}
+}
+else {
+const err53 = {instancePath:instancePath+"/examples",schemaPath:"#/properties/examples/type",keyword:"type",params:{type: "array"},message:"must be array"};
 if(vErrors === null){
 vErrors = [err53];
 }
@@ -712,9 +736,12 @@ vErrors.push(err53);
 }
 errors++;
 }
-for(const key3 in data21){
-if(!(((((key3 === "type") || (key3 === "status")) || (key3 === "reference")) || (key3 === "eventTypes")) || (key3 === "outcomeBinding"))){
-const err54 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key3},message:"must NOT have additional properties"};
+}
+if(data["x-registration"] !== undefined){
+let data24 = data["x-registration"];
+if(data24 && typeof data24 == "object" && !Array.isArray(data24)){
+if(data24.type === undefined){
+const err54 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "type"},message:"must have required property '"+"type"+"'"};
 if(vErrors === null){
 vErrors = [err54];
 }
@@ -723,12 +750,8 @@ vErrors.push(err54);
 }
 errors++;
 }
-}
-if(data21.type !== undefined){
-let data22 = data21.type;
-if(typeof data22 === "string"){
-if(data22.length > 64 && [...data22].length > 64){
-const err55 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/maxLength",keyword:"maxLength",params:{limit: 64},message:"must NOT have more than 64 characters"};
+if(data24.status === undefined){
+const err55 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "status"},message:"must have required property '"+"status"+"'"};
 if(vErrors === null){
 vErrors = [err55];
 }
@@ -737,8 +760,8 @@ vErrors.push(err55);
 }
 errors++;
 }
-if(!pattern7.test(data22)){
-const err56 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/pattern",keyword:"pattern",params:{pattern: "^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$"},message:"must match pattern \""+"^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$"+"\""};
+if(data24.reference === undefined){
+const err56 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "reference"},message:"must have required property '"+"reference"+"'"};
 if(vErrors === null){
 vErrors = [err56];
 }
@@ -747,9 +770,8 @@ vErrors.push(err56);
 }
 errors++;
 }
-}
-else {
-const err57 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(data24.eventTypes === undefined){
+const err57 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/required",keyword:"required",params:{missingProperty: "eventTypes"},message:"must have required property '"+"eventTypes"+"'"};
 if(vErrors === null){
 vErrors = [err57];
 }
@@ -758,11 +780,9 @@ vErrors.push(err57);
 }
 errors++;
 }
-}
-if(data21.status !== undefined){
-let data23 = data21.status;
-if(typeof data23 !== "string"){
-const err58 = {instancePath:instancePath+"/x-registration/status",schemaPath:"#/properties/x-registration/properties/status/type",keyword:"type",params:{type: "string"},message:"must be string"};
+for(const key4 in data24){
+if(!((((((key4 === "type") || (key4 === "status")) || (key4 === "reference")) || (key4 === "eventTypes")) || (key4 === "outcomeBinding")) || (key4 === "outcomeBindings"))){
+const err58 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key4},message:"must NOT have additional properties"};
 if(vErrors === null){
 vErrors = [err58];
 }
@@ -771,8 +791,12 @@ vErrors.push(err58);
 }
 errors++;
 }
-if(!(((data23 === "provisional") || (data23 === "registered")) || (data23 === "deprecated"))){
-const err59 = {instancePath:instancePath+"/x-registration/status",schemaPath:"#/properties/x-registration/properties/status/enum",keyword:"enum",params:{allowedValues: schema31.properties["x-registration"].properties.status.enum},message:"must be equal to one of the allowed values"};
+}
+if(data24.type !== undefined){
+let data25 = data24.type;
+if(typeof data25 === "string"){
+if(data25.length > 64 && [...data25].length > 64){
+const err59 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/maxLength",keyword:"maxLength",params:{limit: 64},message:"must NOT have more than 64 characters"};
 if(vErrors === null){
 vErrors = [err59];
 }
@@ -781,12 +805,8 @@ vErrors.push(err59);
 }
 errors++;
 }
-}
-if(data21.reference !== undefined){
-let data24 = data21.reference;
-if(typeof data24 === "string"){
-if(!pattern4.test(data24)){
-const err60 = {instancePath:instancePath+"/x-registration/reference",schemaPath:"#/properties/x-registration/properties/reference/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
+if(!pattern7.test(data25)){
+const err60 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/pattern",keyword:"pattern",params:{pattern: "^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$"},message:"must match pattern \""+"^[a-z][a-z0-9]*(?:-[a-z0-9]+)*$"+"\""};
 if(vErrors === null){
 vErrors = [err60];
 }
@@ -797,7 +817,7 @@ errors++;
 }
 }
 else {
-const err61 = {instancePath:instancePath+"/x-registration/reference",schemaPath:"#/properties/x-registration/properties/reference/type",keyword:"type",params:{type: "string"},message:"must be string"};
+const err61 = {instancePath:instancePath+"/x-registration/type",schemaPath:"#/properties/x-registration/properties/type/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err61];
 }
@@ -807,11 +827,10 @@ vErrors.push(err61);
 errors++;
 }
 }
-if(data21.eventTypes !== undefined){
-let data25 = data21.eventTypes;
-if(data25 && typeof data25 == "object" && !Array.isArray(data25)){
-if(Object.keys(data25).length < 1){
-const err62 = {instancePath:instancePath+"/x-registration/eventTypes",schemaPath:"#/properties/x-registration/properties/eventTypes/minProperties",keyword:"minProperties",params:{limit: 1},message:"must NOT have fewer than 1 properties"};
+if(data24.status !== undefined){
+let data26 = data24.status;
+if(typeof data26 !== "string"){
+const err62 = {instancePath:instancePath+"/x-registration/status",schemaPath:"#/properties/x-registration/properties/status/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err62];
 }
@@ -820,11 +839,8 @@ vErrors.push(err62);
 }
 errors++;
 }
-for(const key4 in data25){
-let data26 = data25[key4];
-if(typeof data26 === "string"){
-if(!pattern4.test(data26)){
-const err63 = {instancePath:instancePath+"/x-registration/eventTypes/" + key4.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/eventTypes/additionalProperties/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
+if(!(((data26 === "provisional") || (data26 === "registered")) || (data26 === "deprecated"))){
+const err63 = {instancePath:instancePath+"/x-registration/status",schemaPath:"#/properties/x-registration/properties/status/enum",keyword:"enum",params:{allowedValues: schema31.properties["x-registration"].properties.status.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err63];
 }
@@ -834,8 +850,11 @@ vErrors.push(err63);
 errors++;
 }
 }
-else {
-const err64 = {instancePath:instancePath+"/x-registration/eventTypes/" + key4.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/eventTypes/additionalProperties/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(data24.reference !== undefined){
+let data27 = data24.reference;
+if(typeof data27 === "string"){
+if(!pattern4.test(data27)){
+const err64 = {instancePath:instancePath+"/x-registration/reference",schemaPath:"#/properties/x-registration/properties/reference/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
 if(vErrors === null){
 vErrors = [err64];
 }
@@ -845,9 +864,8 @@ vErrors.push(err64);
 errors++;
 }
 }
-}
 else {
-const err65 = {instancePath:instancePath+"/x-registration/eventTypes",schemaPath:"#/properties/x-registration/properties/eventTypes/type",keyword:"type",params:{type: "object"},message:"must be object"};
+const err65 = {instancePath:instancePath+"/x-registration/reference",schemaPath:"#/properties/x-registration/properties/reference/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err65];
 }
@@ -857,11 +875,11 @@ vErrors.push(err65);
 errors++;
 }
 }
-if(data21.outcomeBinding !== undefined){
-let data27 = data21.outcomeBinding;
-if(data27 && typeof data27 == "object" && !Array.isArray(data27)){
-if(data27.field === undefined){
-const err66 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/properties/x-registration/properties/outcomeBinding/required",keyword:"required",params:{missingProperty: "field"},message:"must have required property '"+"field"+"'"};
+if(data24.eventTypes !== undefined){
+let data28 = data24.eventTypes;
+if(data28 && typeof data28 == "object" && !Array.isArray(data28)){
+if(Object.keys(data28).length < 1){
+const err66 = {instancePath:instancePath+"/x-registration/eventTypes",schemaPath:"#/properties/x-registration/properties/eventTypes/minProperties",keyword:"minProperties",params:{limit: 1},message:"must NOT have fewer than 1 properties"};
 if(vErrors === null){
 vErrors = [err66];
 }
@@ -870,8 +888,11 @@ vErrors.push(err66);
 }
 errors++;
 }
-if(data27.values === undefined){
-const err67 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/properties/x-registration/properties/outcomeBinding/required",keyword:"required",params:{missingProperty: "values"},message:"must have required property '"+"values"+"'"};
+for(const key5 in data28){
+let data29 = data28[key5];
+if(typeof data29 === "string"){
+if(!pattern4.test(data29)){
+const err67 = {instancePath:instancePath+"/x-registration/eventTypes/" + key5.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/eventTypes/additionalProperties/pattern",keyword:"pattern",params:{pattern: "\\S"},message:"must match pattern \""+"\\S"+"\""};
 if(vErrors === null){
 vErrors = [err67];
 }
@@ -880,9 +901,9 @@ vErrors.push(err67);
 }
 errors++;
 }
-for(const key5 in data27){
-if(!(((key5 === "field") || (key5 === "values")) || (key5 === "otherwise"))){
-const err68 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/properties/x-registration/properties/outcomeBinding/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key5},message:"must NOT have additional properties"};
+}
+else {
+const err68 = {instancePath:instancePath+"/x-registration/eventTypes/" + key5.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/eventTypes/additionalProperties/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err68];
 }
@@ -892,9 +913,9 @@ vErrors.push(err68);
 errors++;
 }
 }
-if(data27.field !== undefined){
-if(typeof data27.field !== "string"){
-const err69 = {instancePath:instancePath+"/x-registration/outcomeBinding/field",schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/field/type",keyword:"type",params:{type: "string"},message:"must be string"};
+}
+else {
+const err69 = {instancePath:instancePath+"/x-registration/eventTypes",schemaPath:"#/properties/x-registration/properties/eventTypes/type",keyword:"type",params:{type: "object"},message:"must be object"};
 if(vErrors === null){
 vErrors = [err69];
 }
@@ -904,14 +925,11 @@ vErrors.push(err69);
 errors++;
 }
 }
-if(data27.values !== undefined){
-let data29 = data27.values;
-if(data29 && typeof data29 == "object" && !Array.isArray(data29)){
-for(const key6 in data29){
-let data30 = data29[key6];
-if(Array.isArray(data30)){
-if(data30.length < 1){
-const err70 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key6.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/values/additionalProperties/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+if(data24.outcomeBinding !== undefined){
+let data30 = data24.outcomeBinding;
+if(data30 && typeof data30 == "object" && !Array.isArray(data30)){
+if(data30.field === undefined){
+const err70 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/$defs/binding/required",keyword:"required",params:{missingProperty: "field"},message:"must have required property '"+"field"+"'"};
 if(vErrors === null){
 vErrors = [err70];
 }
@@ -920,11 +938,8 @@ vErrors.push(err70);
 }
 errors++;
 }
-const len4 = data30.length;
-for(let i6=0; i6<len4; i6++){
-let data31 = data30[i6];
-if(typeof data31 !== "string"){
-const err71 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key6.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i6,schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/values/additionalProperties/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(data30.values === undefined){
+const err71 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/$defs/binding/required",keyword:"required",params:{missingProperty: "values"},message:"must have required property '"+"values"+"'"};
 if(vErrors === null){
 vErrors = [err71];
 }
@@ -933,8 +948,9 @@ vErrors.push(err71);
 }
 errors++;
 }
-if(!((((data31 === "allowed") || (data31 === "denied")) || (data31 === "deferred")) || (data31 === "error"))){
-const err72 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key6.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i6,schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/values/additionalProperties/items/enum",keyword:"enum",params:{allowedValues: schema31.properties["x-registration"].properties.outcomeBinding.properties.values.additionalProperties.items.enum},message:"must be equal to one of the allowed values"};
+for(const key6 in data30){
+if(!(((key6 === "field") || (key6 === "values")) || (key6 === "otherwise"))){
+const err72 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/$defs/binding/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key6},message:"must NOT have additional properties"};
 if(vErrors === null){
 vErrors = [err72];
 }
@@ -944,9 +960,9 @@ vErrors.push(err72);
 errors++;
 }
 }
-}
-else {
-const err73 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key6.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/values/additionalProperties/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(data30.field !== undefined){
+if(typeof data30.field !== "string"){
+const err73 = {instancePath:instancePath+"/x-registration/outcomeBinding/field",schemaPath:"#/$defs/binding/properties/field/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err73];
 }
@@ -956,9 +972,14 @@ vErrors.push(err73);
 errors++;
 }
 }
-}
-else {
-const err74 = {instancePath:instancePath+"/x-registration/outcomeBinding/values",schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/values/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(data30.values !== undefined){
+let data32 = data30.values;
+if(data32 && typeof data32 == "object" && !Array.isArray(data32)){
+for(const key7 in data32){
+let data33 = data32[key7];
+if(Array.isArray(data33)){
+if(data33.length < 1){
+const err74 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key7.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/binding/properties/values/additionalProperties/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
 if(vErrors === null){
 vErrors = [err74];
 }
@@ -967,12 +988,11 @@ vErrors.push(err74);
 }
 errors++;
 }
-}
-if(data27.otherwise !== undefined){
-let data32 = data27.otherwise;
-if(Array.isArray(data32)){
-if(data32.length < 1){
-const err75 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise",schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/otherwise/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+const len5 = data33.length;
+for(let i8=0; i8<len5; i8++){
+let data34 = data33[i8];
+if(typeof data34 !== "string"){
+const err75 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key7.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i8,schemaPath:"#/$defs/binding/properties/values/additionalProperties/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err75];
 }
@@ -981,11 +1001,8 @@ vErrors.push(err75);
 }
 errors++;
 }
-const len5 = data32.length;
-for(let i7=0; i7<len5; i7++){
-let data33 = data32[i7];
-if(typeof data33 !== "string"){
-const err76 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise/" + i7,schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/otherwise/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(!((((data34 === "allowed") || (data34 === "denied")) || (data34 === "deferred")) || (data34 === "error"))){
+const err76 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key7.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i8,schemaPath:"#/$defs/binding/properties/values/additionalProperties/items/enum",keyword:"enum",params:{allowedValues: schema33.properties.values.additionalProperties.items.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err76];
 }
@@ -994,8 +1011,10 @@ vErrors.push(err76);
 }
 errors++;
 }
-if(!((((data33 === "allowed") || (data33 === "denied")) || (data33 === "deferred")) || (data33 === "error"))){
-const err77 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise/" + i7,schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/otherwise/items/enum",keyword:"enum",params:{allowedValues: schema31.properties["x-registration"].properties.outcomeBinding.properties.otherwise.items.enum},message:"must be equal to one of the allowed values"};
+}
+}
+else {
+const err77 = {instancePath:instancePath+"/x-registration/outcomeBinding/values/" + key7.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/binding/properties/values/additionalProperties/type",keyword:"type",params:{type: "array"},message:"must be array"};
 if(vErrors === null){
 vErrors = [err77];
 }
@@ -1007,7 +1026,7 @@ errors++;
 }
 }
 else {
-const err78 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise",schemaPath:"#/properties/x-registration/properties/outcomeBinding/properties/otherwise/type",keyword:"type",params:{type: "array"},message:"must be array"};
+const err78 = {instancePath:instancePath+"/x-registration/outcomeBinding/values",schemaPath:"#/$defs/binding/properties/values/type",keyword:"type",params:{type: "object"},message:"must be object"};
 if(vErrors === null){
 vErrors = [err78];
 }
@@ -1017,9 +1036,11 @@ vErrors.push(err78);
 errors++;
 }
 }
-}
-else {
-const err79 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/properties/x-registration/properties/outcomeBinding/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(data30.otherwise !== undefined){
+let data35 = data30.otherwise;
+if(Array.isArray(data35)){
+if(data35.length < 1){
+const err79 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise",schemaPath:"#/$defs/binding/properties/otherwise/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
 if(vErrors === null){
 vErrors = [err79];
 }
@@ -1028,10 +1049,11 @@ vErrors.push(err79);
 }
 errors++;
 }
-}
-}
-else {
-const err80 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/type",keyword:"type",params:{type: "object"},message:"must be object"};
+const len6 = data35.length;
+for(let i9=0; i9<len6; i9++){
+let data36 = data35[i9];
+if(typeof data36 !== "string"){
+const err80 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise/" + i9,schemaPath:"#/$defs/binding/properties/otherwise/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
 if(vErrors === null){
 vErrors = [err80];
 }
@@ -1040,15 +1062,249 @@ vErrors.push(err80);
 }
 errors++;
 }
-}
-}
-else {
-const err81 = {instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(!((((data36 === "allowed") || (data36 === "denied")) || (data36 === "deferred")) || (data36 === "error"))){
+const err81 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise/" + i9,schemaPath:"#/$defs/binding/properties/otherwise/items/enum",keyword:"enum",params:{allowedValues: schema33.properties.otherwise.items.enum},message:"must be equal to one of the allowed values"};
 if(vErrors === null){
 vErrors = [err81];
 }
 else {
 vErrors.push(err81);
+}
+errors++;
+}
+}
+}
+else {
+const err82 = {instancePath:instancePath+"/x-registration/outcomeBinding/otherwise",schemaPath:"#/$defs/binding/properties/otherwise/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(vErrors === null){
+vErrors = [err82];
+}
+else {
+vErrors.push(err82);
+}
+errors++;
+}
+}
+}
+else {
+const err83 = {instancePath:instancePath+"/x-registration/outcomeBinding",schemaPath:"#/$defs/binding/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err83];
+}
+else {
+vErrors.push(err83);
+}
+errors++;
+}
+}
+if(data24.outcomeBindings !== undefined){
+let data37 = data24.outcomeBindings;
+if(Array.isArray(data37)){
+const len7 = data37.length;
+for(let i10=0; i10<len7; i10++){
+let data38 = data37[i10];
+if(data38 && typeof data38 == "object" && !Array.isArray(data38)){
+if(data38.field === undefined){
+const err84 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10,schemaPath:"#/$defs/binding/required",keyword:"required",params:{missingProperty: "field"},message:"must have required property '"+"field"+"'"};
+if(vErrors === null){
+vErrors = [err84];
+}
+else {
+vErrors.push(err84);
+}
+errors++;
+}
+if(data38.values === undefined){
+const err85 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10,schemaPath:"#/$defs/binding/required",keyword:"required",params:{missingProperty: "values"},message:"must have required property '"+"values"+"'"};
+if(vErrors === null){
+vErrors = [err85];
+}
+else {
+vErrors.push(err85);
+}
+errors++;
+}
+for(const key8 in data38){
+if(!(((key8 === "field") || (key8 === "values")) || (key8 === "otherwise"))){
+const err86 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10,schemaPath:"#/$defs/binding/additionalProperties",keyword:"additionalProperties",params:{additionalProperty: key8},message:"must NOT have additional properties"};
+if(vErrors === null){
+vErrors = [err86];
+}
+else {
+vErrors.push(err86);
+}
+errors++;
+}
+}
+if(data38.field !== undefined){
+if(typeof data38.field !== "string"){
+const err87 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/field",schemaPath:"#/$defs/binding/properties/field/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(vErrors === null){
+vErrors = [err87];
+}
+else {
+vErrors.push(err87);
+}
+errors++;
+}
+}
+if(data38.values !== undefined){
+let data40 = data38.values;
+if(data40 && typeof data40 == "object" && !Array.isArray(data40)){
+for(const key9 in data40){
+let data41 = data40[key9];
+if(Array.isArray(data41)){
+if(data41.length < 1){
+const err88 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/values/" + key9.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/binding/properties/values/additionalProperties/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+if(vErrors === null){
+vErrors = [err88];
+}
+else {
+vErrors.push(err88);
+}
+errors++;
+}
+const len8 = data41.length;
+for(let i11=0; i11<len8; i11++){
+let data42 = data41[i11];
+if(typeof data42 !== "string"){
+const err89 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/values/" + key9.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i11,schemaPath:"#/$defs/binding/properties/values/additionalProperties/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(vErrors === null){
+vErrors = [err89];
+}
+else {
+vErrors.push(err89);
+}
+errors++;
+}
+if(!((((data42 === "allowed") || (data42 === "denied")) || (data42 === "deferred")) || (data42 === "error"))){
+const err90 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/values/" + key9.replace(/~/g, "~0").replace(/\//g, "~1")+"/" + i11,schemaPath:"#/$defs/binding/properties/values/additionalProperties/items/enum",keyword:"enum",params:{allowedValues: schema33.properties.values.additionalProperties.items.enum},message:"must be equal to one of the allowed values"};
+if(vErrors === null){
+vErrors = [err90];
+}
+else {
+vErrors.push(err90);
+}
+errors++;
+}
+}
+}
+else {
+const err91 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/values/" + key9.replace(/~/g, "~0").replace(/\//g, "~1"),schemaPath:"#/$defs/binding/properties/values/additionalProperties/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(vErrors === null){
+vErrors = [err91];
+}
+else {
+vErrors.push(err91);
+}
+errors++;
+}
+}
+}
+else {
+const err92 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/values",schemaPath:"#/$defs/binding/properties/values/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err92];
+}
+else {
+vErrors.push(err92);
+}
+errors++;
+}
+}
+if(data38.otherwise !== undefined){
+let data43 = data38.otherwise;
+if(Array.isArray(data43)){
+if(data43.length < 1){
+const err93 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/otherwise",schemaPath:"#/$defs/binding/properties/otherwise/minItems",keyword:"minItems",params:{limit: 1},message:"must NOT have fewer than 1 items"};
+if(vErrors === null){
+vErrors = [err93];
+}
+else {
+vErrors.push(err93);
+}
+errors++;
+}
+const len9 = data43.length;
+for(let i12=0; i12<len9; i12++){
+let data44 = data43[i12];
+if(typeof data44 !== "string"){
+const err94 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/otherwise/" + i12,schemaPath:"#/$defs/binding/properties/otherwise/items/type",keyword:"type",params:{type: "string"},message:"must be string"};
+if(vErrors === null){
+vErrors = [err94];
+}
+else {
+vErrors.push(err94);
+}
+errors++;
+}
+if(!((((data44 === "allowed") || (data44 === "denied")) || (data44 === "deferred")) || (data44 === "error"))){
+const err95 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/otherwise/" + i12,schemaPath:"#/$defs/binding/properties/otherwise/items/enum",keyword:"enum",params:{allowedValues: schema33.properties.otherwise.items.enum},message:"must be equal to one of the allowed values"};
+if(vErrors === null){
+vErrors = [err95];
+}
+else {
+vErrors.push(err95);
+}
+errors++;
+}
+}
+}
+else {
+const err96 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10+"/otherwise",schemaPath:"#/$defs/binding/properties/otherwise/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(vErrors === null){
+vErrors = [err96];
+}
+else {
+vErrors.push(err96);
+}
+errors++;
+}
+}
+}
+else {
+const err97 = {instancePath:instancePath+"/x-registration/outcomeBindings/" + i10,schemaPath:"#/$defs/binding/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err97];
+}
+else {
+vErrors.push(err97);
+}
+errors++;
+}
+}
+}
+else {
+const err98 = {instancePath:instancePath+"/x-registration/outcomeBindings",schemaPath:"#/properties/x-registration/properties/outcomeBindings/type",keyword:"type",params:{type: "array"},message:"must be array"};
+if(vErrors === null){
+vErrors = [err98];
+}
+else {
+vErrors.push(err98);
+}
+errors++;
+}
+}
+}
+else {
+const err99 = {instancePath:instancePath+"/x-registration",schemaPath:"#/properties/x-registration/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err99];
+}
+else {
+vErrors.push(err99);
+}
+errors++;
+}
+}
+}
+else {
+const err100 = {instancePath,schemaPath:"#/type",keyword:"type",params:{type: "object"},message:"must be object"};
+if(vErrors === null){
+vErrors = [err100];
+}
+else {
+vErrors.push(err100);
 }
 errors++;
 }

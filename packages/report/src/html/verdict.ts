@@ -48,7 +48,7 @@ function causesOf({ findings }: Report): string {
   return causes.join("") + (first === undefined ? "" : ` The first break is at record ${grouped(first)}.`);
 }
 
-function proven({ conforming, records, anchored, anchored_by, segments }: Report, verdict: Verdict): string[] {
+function proven({ conforming, records, anchored, anchored_by, segments, counts }: Report, verdict: Verdict): string[] {
   if (verdict === "not-intact") {
     return [
       "Nothing about the trail as a whole. The counts and times on this page are only what the records now say.",
@@ -67,7 +67,10 @@ function proven({ conforming, records, anchored, anchored_by, segments }: Report
   };
   unchangedSince(anchored_by.checkpoints, "a checkpoint was signed with the given key");
   unchangedSince(anchored - anchored_by.checkpoints, "the given head hash was noted");
-  if (conforming) claims.push("Every record has the required fields, with valid values.");
+  if (conforming) {
+    const reservation = counts["provisional-extension"] ? ", in part by provisional or private rules" : "";
+    claims.push(`Every record has the required fields, with valid values${reservation}.`);
+  }
   return claims;
 }
 

@@ -4,6 +4,7 @@ import {
   type ExtensionRules,
   type FieldKeywords,
   type FieldRule,
+  type OutcomeBinding,
   RECORD_FIELDS,
 } from "@audit-record/core/internal";
 import { type Algorithm, digest, digitsOf } from "../../algorithms.js";
@@ -12,8 +13,6 @@ import { type Layout, layoutOf } from "./layout.js";
 import { type Slot, Template } from "./template.js";
 import { tokenPattern, tokenValue } from "./tokens.js";
 
-type Binding = NonNullable<ExtensionRules["binding"]>;
-
 const NO_FINDINGS: readonly never[] = [];
 const CAPTURED_FIELDS = ["event_id", "event_type", "occurred_at", "outcome"];
 const checkPreviousHash = compileFieldRule(RECORD_FIELDS.previous_hash as FieldKeywords);
@@ -21,25 +20,26 @@ const checkPreviousHash = compileFieldRule(RECORD_FIELDS.previous_hash as FieldK
 /**
  * The keys, order and spacing of a record that the general path found faultless. Another record that differs from it
  * only in its values needs no parsing or sorting: one pattern, built from the registry, checks most of the values.
+ * Rules about which fields are present need no check, since every record of a shape has the same fields.
  */
 export class Shape {
   readonly pattern: RegExp;
   private readonly template: Template;
   private readonly algorithm: Algorithm;
-  private readonly extensionCount: number;
+  private readonly types: readonly string[];
   private readonly groups: Record<"hash" | "previous" | "id" | "type" | "time" | "outcome", number>;
   /** What the pattern cannot say. */
   private readonly checks: { group: number; check: FieldRule }[];
-  private readonly bindings: { group: number; binding: Binding }[];
+  private readonly bindings: { group: number; binding: OutcomeBinding }[];
 
   constructor(line: Layout, canonical: string, { rules, algorithm }: RecordSettings) {
-    const types = Object.keys(decodeJson<{ extensions: object }>(canonical).extensions);
+    const types = Object.keys(decodeJson<{ extensions: object }>(canonical).extensions).sort();
     const eventTypes = types.flatMap((type) => [...(rules.get(type) as ExtensionRules).eventTypes]);
     const coreFields = coreFieldsWith(eventTypes.filter((each) => each !== GAP_EVENT_TYPE));
     // Stepped over unread, since `accept` compares it with a digest. A counted repeat would be compiled to a loop.
     const anyHash = `"${"[^]".repeat(digitsOf(algorithm))}"`;
     const inexact: { path: string[]; check: FieldRule }[] = [];
-    const bound: { path: string[]; binding: Binding }[] = [];
+    const bound: { path: string[]; binding: OutcomeBinding }[] = [];
 
     const template = new Template(line, layoutOf(canonical), (path): Slot => {
       const [field = "", type = "", name = ""] = path;
@@ -48,16 +48,16 @@ export class Shape {
       const own = field === "extensions" ? rules.get(type) : undefined;
       const keywords = (own === undefined ? coreFields[field] : own.fields.get(name)?.keywords) as FieldKeywords;
       const { source, exact } = tokenPattern(keywords);
-      const binding = own?.binding?.field === name ? own.binding : undefined;
-      if (!exact) inexact.push({ path, check: compileFieldRule(keywords) });
-      if (binding !== undefined) bound.push({ path, binding });
-      return { source, capture: !exact || binding !== undefined || CAPTURED_FIELDS.includes(field) };
+      const bindings = own?.bindings.filter((binding) => binding.field === name) ?? [];
+      if (!exact) inexact.push({ path, check: own?.fields.get(name)?.check ?? compileFieldRule(keywords) });
+      for (const binding of bindings) bound.push({ path, binding });
+      return { source, capture: !exact || bindings.length > 0 || CAPTURED_FIELDS.includes(field) };
     });
 
     this.pattern = template.pattern;
     this.template = template;
     this.algorithm = algorithm;
-    this.extensionCount = types.length;
+    this.types = types;
     this.groups = {
       hash: template.groupOf("event_hash"),
       previous: template.groupOf("previous_hash"),
@@ -80,7 +80,7 @@ export class Shape {
     for (const { group, check } of this.checks) if (check(valueAt(match, group)) !== undefined) return undefined;
     for (const { group, binding } of this.bindings) {
       const outcome = valueAt(match, groups.outcome);
-      if (binding.conflict(valueAt(match, group), outcome, this.extensionCount)) return undefined;
+      if (binding.conflict(valueAt(match, group), outcome, this.types.length)) return undefined;
     }
     let previous = hashAt(match, groups.previous);
     if (previous === likelyPrevious) previous = likelyPrevious;
@@ -95,6 +95,7 @@ export class Shape {
       eventId: valueAt(match, groups.id) as string,
       eventType: valueAt(match, groups.type) as string,
       time: valueAt(match, groups.time) as string,
+      types: this.types,
       canonical,
       findings: NO_FINDINGS,
     };

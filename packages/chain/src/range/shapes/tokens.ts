@@ -7,12 +7,17 @@ const TEXT = String.raw`[^"\\\x00-\x1f\x7f-\x9f]*`;
 const CANONICAL_STRING = String.raw`"(?! )${TEXT}(?:\\["\\]${TEXT})*(?<! )"`;
 const IS_CANONICAL_STRING = new RegExp(`^${CANONICAL_STRING}$`);
 const KEYWORDS_OF_PATTERN = ["type", "enum", "title", "description"];
+// A pattern tries its alternatives one by one, so a longer vocabulary is looked up after the match.
+const MAX_WORDS_IN_PATTERN = 64;
 
 /**
  * A pattern for a field's values as the canonical form writes them. No token fits it in two ways, so a failing match
  * takes linear time. It is `exact` if every token that fits is valid.
  */
 export function tokenPattern(keywords: FieldKeywords): { source: string; exact: boolean } {
+  if ((keywords.enum?.length ?? 0) > MAX_WORDS_IN_PATTERN) {
+    return { source: tokenPattern({ type: keywords.type }).source, exact: false };
+  }
   const check = compileFieldRule(keywords);
   const listed = [...new Set([null, true, false, ...(keywords.enum ?? [])])]
     .filter((value) => check(value) === undefined)

@@ -1,15 +1,15 @@
 import type { Vector } from "../../generated/vector.js";
-import type { Model } from "../model.js";
+import { endsOf, type Model } from "../model.js";
 import type { Draft } from "../seal.js";
 import { AWKWARD } from "../string-rules.js";
 import { emits, eventOf } from "../write.js";
 
 /** What the core demands of a recorder. */
-export function emissionVectors({ entry, full, record }: Model): Vector[] {
+export function emissionVectors({ fields, decisions, full, record }: Model): Vector[] {
   const event = (changes: Draft = {}): Draft => ({ ...eventOf(record(full)), ...changes });
-  const binding = entry["x-registration"].outcomeBinding;
-  const words = binding ? (entry.properties[binding.field]?.enum ?? []) : [];
-  const decided = binding && words.map((word) => eventOf(record({ ...full, [binding.field]: word })));
+  const deciding = fields.filter(({ key }) => decisions.has(key));
+  const choices = deciding.flatMap(({ schema, data }) => endsOf(schema.enum ?? []).map(data));
+  const decided = deciding.length > 0 ? choices.map((data) => eventOf(record(data))) : undefined;
   const outcomes = decided ?? ["allowed", "denied", "deferred", "error"].map((outcome) => event({ outcome }));
   const times = { past: "2001-02-03T04:05:06.789Z", future: "2101-02-03T04:05:06.789Z" };
   return [

@@ -5,9 +5,16 @@ import { DIGESTS } from "./digest.js";
 import type { Sample } from "./sample.js";
 import { STRING_SETS, WORD_SETS } from "./sets.js";
 import { TIMESTAMPS } from "./timestamp.js";
+import { URIS } from "./uri.js";
 
 /** Values on both sides of each format's boundaries. The first of each is valid. */
-export const SAMPLES = { timestamp: TIMESTAMPS, digest: DIGESTS, "string-set": STRING_SETS, "word-set": WORD_SETS };
+export const SAMPLES = {
+  timestamp: TIMESTAMPS,
+  digest: DIGESTS,
+  "string-set": STRING_SETS,
+  "word-set": WORD_SETS,
+  uri: URIS,
+};
 
 export function sampleVectors(slot: Pick<Slot, "id" | "name" | "record">, samples: readonly Sample[]): Vector[] {
   return samples.map(([id, rule, valid, value, what]) =>
