@@ -139,6 +139,9 @@ function writeTrail(cwd, entry, data) {
   const { type } = entry["x-registration"];
   const fields = { event_id: "e1", occurred_at: "2026-06-01T00:00:00.000Z", principal_id: "p", tool_name: null };
   const record = { ...fields, event_type: "tool_call", outcome: "error", extensions: { [type]: data } };
-  const sealed = sealRecord({ ...record, previous_hash: null }, { extensions: [{ type, entry }] });
+  const sealed = sealRecord(
+    { ...record, previous_hash: null },
+    { extensions: [{ type, entry: structuredClone(entry) }] },
+  );
   writeFileSync(join(cwd, "trail.jsonl"), `${JSON.stringify(sealed)}\n`);
 }
