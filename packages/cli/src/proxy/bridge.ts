@@ -1,7 +1,9 @@
-import type { ServerExit, Upstream } from "@audit-record/mcp/internal";
+import { runBridge, type ServerExit, type Upstream } from "@audit-record/mcp/internal";
 import type { Invocation } from "../io.js";
 import type { ProxyFlags } from "./flags.js";
+import { startRecording } from "./recording.js";
 
-export function bridge(_io: Invocation, _upstream: Upstream, _flags: ProxyFlags): Promise<ServerExit> {
-  throw new Error("This kind of proxy is not built yet.");
+/** Runs `proxy --url` without `--listen`: stdio to the host, and Streamable HTTP to the server. */
+export async function bridge(io: Invocation, upstream: Upstream, flags: ProxyFlags): Promise<ServerExit> {
+  return runBridge(upstream, await startRecording(io, flags));
 }

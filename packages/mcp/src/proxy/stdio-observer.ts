@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Attribution, DEFAULT_PURPOSE, type SessionEnding, systemUser } from "../session/events.js";
-import { isResponse } from "../session/messages.js";
+import { type Disposition, isResponse } from "../session/messages.js";
 import { NoticeLimiter } from "../session/notices.js";
 import { Session, type SessionOptions } from "../session/session.js";
 import { CLIENT_SHAPE, type Fields, SERVER_SHAPE } from "../wire/fields.js";
@@ -68,13 +68,18 @@ export class StdioObserver {
     this.#serverScanner.write(chunk);
   }
 
+  /** Ends a request that the server will never answer. A later response with its id is not recorded. */
+  abandon(request: Fields, disposition: Disposition): void {
+    this.#session.abandon(request, disposition);
+  }
+
   /** Whether any request still waits for its answer. */
   get awaitsAnswers(): boolean {
     return this.#session.awaitsAnswers;
   }
 
   /** Records the calls still open as unanswered, and then the session's close. */
-  close(ending: SessionEnding): void {
+  close(ending?: SessionEnding): void {
     this.#clientScanner.end();
     this.#session.abandonAll("unanswered");
     this.#notices.showTotals();
