@@ -512,6 +512,9 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      '@audit-record/mcp':
+        specifier: workspace:*
+        version: link:../mcp
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1

@@ -18,7 +18,7 @@ const MAY_IMPORT = {
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
   mcp: ["core", "recorder", "ext-caller-governance"],
-  hosts: ["core"],
+  hosts: ["core", "mcp"],
   registry: ["core"],
   conformance: ["core", "chain", "registry"],
   generator: ["core", "registry", "conformance"],

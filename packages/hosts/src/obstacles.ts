@@ -1,4 +1,6 @@
 import { existsSync } from "node:fs";
+import { messageOf } from "@audit-record/core/internal";
+import { parseUpstream } from "@audit-record/mcp/internal";
 import { keysAt, type Syntax, stringAt, type Value, valueAt } from "./tree.js";
 
 /** Why a server cannot be wrapped. */
@@ -15,6 +17,8 @@ export interface Obstacle {
   reason: string;
 }
 
+type Header = [name: string, value: string];
+
 /** The keys that hold a remote server's address: Windsurf has `serverUrl`, and Gemini CLI has `httpUrl`. */
 const URL_KEYS = ["url", "serverUrl", "httpUrl"];
 const SIGN_IN_KEYS = ["oauth", "auth", "authProviderType", "oauth_resource", "oauthClientId", "scopes"];
@@ -23,6 +27,7 @@ const LOCAL_TYPE = /^(?:stdio|local)$/;
 const REMOTE_TYPE = /^(?:http|streamable[-_]?http)$/i;
 const HOST_VARIABLE = /\$\{[^}]*\}/g;
 const HEADER_NAME = /^[\w-]+$/;
+const NO_CREDENTIAL = /^(?:accept|content-type|user-agent|mcp-protocol-version)$/i;
 const THIS_MACHINE = /^https?:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
 
 /** Says why the proxy cannot stand in front of a server without breaking it or exposing a secret. */
@@ -96,18 +101,32 @@ function obstacleToRemote(entry: Value, address: string, syntax: Syntax): Obstac
   const tables = [headersKeyOf(syntax), "env_http_headers"];
   const odd = [...tables, "env"].find((key) => !isTableOfStrings(valueAt(entry, key)));
   if (odd !== undefined) return invalid(`its "${odd}" must give each name one string`);
-  const headers = tables.flatMap((key) => keysAt(entry, key));
-  if (!headers.every((name) => HEADER_NAME.test(name)))
-    return invalid("a header's name has more than letters, digits, - and _");
-  if (tables.some((key) => keysAt(entry, key).some((name) => !stringAt(entry, key, name)?.trim()))) {
-    return invalid("one of its headers is empty");
-  }
+  const headers = tables.flatMap((key) =>
+    keysAt(entry, key).map((name): Header => [name, (stringAt(entry, key, name) as string).trim()]),
+  );
+  if (stringAt(entry, "bearer_token_env_var")) headers.push(["Authorization", "Bearer"]);
+  const refusal = refusalOf(headers);
+  if (refusal !== undefined) return invalid(refusal);
   const stray = ["args", "env_vars", "bearer_token"].find((key) => valueAt(entry, key) !== undefined);
   if (stray !== undefined) return invalid(`it has "${stray}" beside a URL`);
-  if (headers.length === 0 && !stringAt(entry, "bearer_token_env_var") && !THIS_MACHINE.test(url)) {
+  if (headers.every(([name]) => NO_CREDENTIAL.test(name)) && !THIS_MACHINE.test(url)) {
     return { code: "may-sign-in", reason: "it has no credentials here, so the host may sign in to it with OAuth" };
   }
   return undefined;
+}
+
+/** Says why the proxy would refuse to start with these headers. */
+function refusalOf(headers: readonly Header[]): string | undefined {
+  if (!headers.every(([name]) => HEADER_NAME.test(name)))
+    return "a header's name has more than letters, digits, - and _";
+  if (headers.some(([, value]) => value === "")) return "one of its headers is empty";
+  try {
+    // The entry's own URL may hold a variable that only the host can expand.
+    parseUpstream("http://localhost", headers);
+    return undefined;
+  } catch (error) {
+    return `the proxy would refuse its headers (${messageOf(error)})`;
+  }
 }
 
 function isTableOfStrings(table: Value | undefined): boolean {

@@ -140,7 +140,7 @@ describe("unwrapping", () => {
     const entry = fc.oneof(
       fc.record({ command: fc.constant("x"), args: fc.array(word, { minLength: 1 }) }, { requiredKeys: ["command"] }),
       fc.record({
-        headers: fc.dictionary(fc.stringMatching(/^[\w-]+$/), fc.stringMatching(/^\S+$/)),
+        headers: fc.dictionary(fc.stringMatching(/^X-[a-z_-]+$/), fc.stringMatching(/^\S+$/)),
         url: fc.constant("http://localhost"),
       }),
     );
@@ -177,6 +177,8 @@ test.each([
   [{ url: "https://a.example/mcp?key=SECRET", headers }, "list of processes"],
   [{ url: "https://a.example/mcp", headers: { A: 1 } }, "one string"],
   [{ url: "https://a.example/mcp", headers: { A: "" } }, "is empty"],
+  [{ url: "https://a.example/mcp", headers: { Host: "SECRET" } }, "would refuse its headers"],
+  [{ url: "https://a.example/mcp", headers: { Accept: "application/json" } }, "may sign in"],
   [{ command: "x", sandboxEnabled: true }, "sandbox"],
   [{ command: "npx -y server --key SECRET" }, "hold arguments"],
   [{ command: "x", args: "-y" }, "not a list"],
