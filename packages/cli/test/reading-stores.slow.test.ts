@@ -24,7 +24,7 @@ describe("a directory store", () => {
     const held = await withLock(path("store"), { shared: false, timeoutMs: 60_000 }, async () =>
       run("verify", "store"),
     );
-    expect(held).toMatchObject({ status: 0, stderr: expect.stringContaining("last 8 bytes of store were left out") });
+    expect(held).toMatchObject({ status: 0, stdout: expect.stringMatching(/held-back.*\n.*last 8 bytes/) });
     expect(await run("verify", "store")).toMatchObject({ status: 1, stderr: "" });
   });
 });

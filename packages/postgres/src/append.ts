@@ -25,6 +25,8 @@ interface Row {
   record: string;
 }
 
+const MAX_ROWS_SEARCHED = 1_000_000;
+
 /** Appends a batch in one transaction. After a failure the connection must be closed, which rolls it back. */
 export async function appendBatch(connection: Connection, writer: Writer, batch: Batch): Promise<void> {
   const { chain } = writer;
@@ -37,7 +39,8 @@ export async function appendBatch(connection: Connection, writer: Writer, batch:
   }
   const [row] = await connection.query<Row>(sql.readHead, [chain]);
   const head = row && inspectHead(row, chain, connection.place);
-  const loss = await findLoss(connection, writer, head);
+  const loss =
+    (await findLoss(connection, writer, head)) ?? (await findLossBeforeDrain(connection, writer, head, batch));
   const records = batch.seal(head?.hash ?? null, loss ?? head?.damage);
   const position = head?.position ?? 0;
   const last = records.at(-1);
@@ -90,6 +93,22 @@ async function findLoss(connection: Connection, writer: Writer, head: Head | und
   const lost = Math.max(1, committed.position - (head?.position ?? 0));
   const message = `Records have vanished from the chain ${quote(chain)} in ${connection.place}: position ${committed.position} held ${committed.hash}, and no longer does. The table was cut, restored or failed over.`;
   return { cause: "vanished-records", lost, message };
+}
+
+/** A dead writer's journal names the record on which it sealed a batch, so its drainer can tell if that is gone. */
+async function findLossBeforeDrain(
+  connection: Connection,
+  { chain, tables }: Writer,
+  head: Head | undefined,
+  { inDoubt, inDoubtAfter }: Batch,
+): Promise<Damage | undefined> {
+  if (inDoubt.length === 0 || !inDoubtAfter || inDoubtAfter === head?.hash) return undefined;
+  // No index leads to a hash, so a longer chain could not be searched within the time limit of a query.
+  if ((head?.position ?? 0) > MAX_ROWS_SEARCHED) return undefined;
+  const sql = `SELECT FROM ${tables.records} WHERE chain = $1 AND starts_with(record, $2) ORDER BY position DESC LIMIT 1`;
+  if ((await connection.query(sql, [chain, `{"event_hash":"${inDoubtAfter}"`])).length > 0) return undefined;
+  const message = `Records have vanished from the chain ${quote(chain)} in ${connection.place}: it once ended in the record ${inDoubtAfter}, and no longer holds it. The table was cut, restored or failed over.`;
+  return { cause: "vanished-records", message };
 }
 
 // Reads the hash as the database's trigger does, since the trigger accepts a link to no other.

@@ -59,8 +59,8 @@ export async function appendBatch(writer: Writer, batch: Batch): Promise<void> {
     writer.lastSeen = at;
   }
 
-  await confirmInDoubt(directory, batch);
-  let records = batch.seal(at.hash, missing?.damage ?? damage);
+  const lossBeforeDrain = await confirmInDoubt(directory, batch, at.hash);
+  let records = batch.seal(at.hash, missing?.damage ?? lossBeforeDrain ?? damage);
   for (; records.length > 0; needsNewFile = true) {
     let chunk = needsNewFile ? undefined : fillChunk(pathOf(at), at.length, records, rotateBytes);
     if (!chunk?.records.length) {

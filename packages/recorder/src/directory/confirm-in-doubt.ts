@@ -1,9 +1,9 @@
 import type { FileHandle } from "node:fs/promises";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Batch } from "../store.js";
+import type { Batch, Damage } from "../store.js";
 import { readRange, withFile } from "./files.js";
-import { fileNumber } from "./layout.js";
+import { fileName, fileNumber } from "./layout.js";
 
 const BLOCK_BYTES = 1024 * 1024;
 // Blocks overlap by more than a hash and the longest id, so the start of each line is whole in one of them.
@@ -16,19 +16,30 @@ const LINE_START = /\n\{"event_hash":"([0-9a-f]{64})","event_id":"([^"]+)"/g;
  * Confirms the records that an earlier attempt wrote, even one by a process that has died. Other writers may have
  * appended since, so it reads back from the end of the chain to the record on which that attempt was sealed. The
  * caller holds the lock, and has mended and synced the end.
+ *
+ * @param head - The hash of the chain's last record.
+ * @returns The damage, if the record on which that attempt was sealed has vanished from the store.
  */
-export async function confirmInDoubt(directory: string, batch: Batch): Promise<void> {
+export async function confirmInDoubt(
+  directory: string,
+  batch: Batch,
+  head: string | null,
+): Promise<Damage | undefined> {
   const wanted = new Set(batch.inDoubt);
-  if (wanted.size === 0 || batch.inDoubtAfter === undefined) return;
+  const { inDoubtAfter } = batch;
+  if (wanted.size === 0 || inDoubtAfter === undefined) return undefined;
   const found: string[] = [];
+  let isAccountedFor = inDoubtAfter === null || inDoubtAfter === head;
 
   // Says whether the file holds the record on which the attempt was sealed.
   async function search(file: FileHandle): Promise<boolean> {
     for await (const block of blocksFromEnd(file)) {
       let reachedStart = false;
+      // A record that links to the hash is enough, since `verify` then shows whether its parent is there.
+      isAccountedFor ||= block.includes(`"${inDoubtAfter}"`);
       for (const [, hash, eventId = ""] of block.matchAll(LINE_START)) {
         if (wanted.delete(eventId)) found.push(eventId);
-        reachedStart ||= hash === batch.inDoubtAfter;
+        reachedStart ||= hash === inDoubtAfter;
       }
       if (reachedStart || wanted.size === 0) return reachedStart;
       batch.reportProgress?.();
@@ -48,6 +59,10 @@ export async function confirmInDoubt(directory: string, batch: Batch): Promise<v
     if (reachedStart) firstFile = name.slice(0, name.indexOf("."));
   }
   batch.confirm(found);
+  const mayBeArchived = head !== null && !names.includes(fileName(1));
+  if (isAccountedFor || found.length > 0 || mayBeArchived) return undefined;
+  const message = `Records have vanished from ${directory}: it once ended in the record ${inDoubtAfter}, and no longer holds it. It was removed, or restored from a backup.`;
+  return { cause: "vanished-records", message };
 }
 
 async function* blocksFromEnd(file: FileHandle): AsyncGenerator<string> {

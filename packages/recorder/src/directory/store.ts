@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { readlinkSync, realpathSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { AuditRecordError } from "@audit-record/core";
@@ -85,11 +85,21 @@ export function directoryStore(path: string, options: DirectoryStoreOptions = {}
   };
 }
 
-// Resolves the symbolic links in as much of a path as exists.
-function realPathOf(path: string): string {
+/**
+ * Resolves the symbolic links in a path, also those whose targets are missing. A store on a volume that is not mounted
+ * must have the identity that it will have once the volume is back, or its journal would never be drained.
+ */
+function realPathOf(path: string, linksLeft = 40): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return path === dirname(path) ? path : join(realPathOf(dirname(path)), basename(path));
+    if (path === dirname(path)) return path;
+  }
+  const parent = realPathOf(dirname(path), linksLeft);
+  const own = join(parent, basename(path));
+  try {
+    return linksLeft === 0 ? own : realPathOf(resolve(parent, readlinkSync(own)), linksLeft - 1);
+  } catch {
+    return own;
   }
 }

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { drainJournal } from "../../src/index.js";
-import { event, memoryStore, newDirectory, recorderFor } from "./events.js";
+import { event, memoryStore, newDirectory, recorderFor, until } from "./events.js";
 
 export const never = () => new Promise(() => {});
 export const STORE_ID = "the test's store";
@@ -45,4 +45,23 @@ export async function drain(store, directory) {
 /** A store that calls `then` when an append has been committed, before the recorder hears of it. */
 export function afterCommit(store, then) {
   return { ...store, append: (batch) => store.append(batch).then(then) };
+}
+
+/** The journal of a writer that was killed after it had sealed one event on to the store's end, but not written it. */
+export async function killedWhileWriting(store) {
+  let journal: string | undefined;
+  const dying = (batch) => ({
+    inDoubt: [],
+    confirm() {},
+    seal(previousHash) {
+      batch.seal(previousHash);
+      journal ??= asIfKilled(recorder.journal);
+      throw new Error("killed");
+    },
+  });
+  const recorder = journaled({ ...store, append: (batch) => store.append(dying(batch)) });
+  recorder.record(event("last"));
+  await until(() => journal !== undefined);
+  await recorder.close({ timeoutMs: 1 });
+  return journal;
 }
