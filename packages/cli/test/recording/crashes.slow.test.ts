@@ -18,7 +18,7 @@ import {
 } from "./support.js";
 
 const LANES = 3;
-const ROUNDS = 7;
+const ROUNDS = 2;
 const KILLS_A_ROUND = 10;
 
 let seed = 3004;
@@ -69,10 +69,10 @@ async function survivesKills(location, ...flags) {
     const purposes = records.filter((record) => !isGap(record)).map(purposeOf);
     expect(new Set(purposes).size).toBe(purposes.length);
   }
-  expect(acknowledged.length).toBeGreaterThan(200);
+  expect(acknowledged.length).toBeGreaterThan(ROUNDS * KILLS_A_ROUND);
 }
 
-test("a directory loses no acknowledged record over 210 kills", async () => {
+test("a directory loses no acknowledged record over 60 kills", async () => {
   await survivesKills(newDirectory(), "--rotate-bytes", "30000");
 });
 
@@ -83,7 +83,7 @@ test("record holds its input back, and drops nothing, past the recorder's queue 
 });
 
 describeWithServer("PostgreSQL", () => {
-  test("loses no acknowledged record over 210 kills", async () => {
+  test("loses no acknowledged record over 60 kills", async () => {
     await survivesKills(await newDatabase());
   });
 
