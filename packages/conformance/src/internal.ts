@@ -7,11 +7,12 @@ export * from "./derive/seal.js";
 export { AWKWARD, CAP, stringRuleVectors } from "./derive/string-rules.js";
 export * from "./derive/write.js";
 export type { Vector } from "./generated/vector.js";
-
+export { requireTestableOperations, requireWorkingVerifier } from "./offer.js";
 // What the command runs them with.
 export { startAdapter } from "./process/adapter.js";
 export { startVerifier } from "./process/verifier.js";
 export { compareAtRandom } from "./random/compare.js";
-export { failsRun, isFailure, summarise } from "./report.js";
+export { failsRun, isFailure, leavesGap, summarise } from "./report.js";
 export { runVectors } from "./run.js";
 export type { Subject } from "./subject.js";
+export { assumedTypes } from "./suite.js";

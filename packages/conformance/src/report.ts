@@ -1,5 +1,7 @@
-import { AuditRecordError } from "@audit-record/core";
+import { AuditRecordError, type Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
+import { type Cause, findCauses } from "./causes/group.js";
+import { assessInteroperability, type Interoperability } from "./causes/interoperability.js";
 import type { Answer } from "./generated/adapter-answer.js";
 import type { Hello } from "./generated/adapter-hello.js";
 import type { Vector } from "./generated/vector.js";
@@ -8,12 +10,16 @@ import type { Vector } from "./generated/vector.js";
 export interface VectorResult
   extends Pick<Vector, "id" | "requirement" | "rule" | "level">,
     Partial<Pick<Vector, "catches" | "request" | "expected">> {
+  /** True if a C-REC clause or §2.6 of the contract names the check. False if only its body does, or for a ruling. */
+  checklist: boolean;
   /** `crashed` means that no usable answer came. */
   status: "passed" | "failed" | "skipped" | "crashed";
-  /** Why it did not pass. */
+  /** Why it did not pass, or why its pass makes a listed rule stale. */
   reason?: string;
   /** The operation or extension for want of which it was skipped. */
   needs?: string;
+  /** True if it was skipped for want of a provisional extension, which leaves the run complete. */
+  provisional?: boolean;
   /** The wrong answer. */
   answer?: Answer;
   /** Where two canonical forms first differ, as an offset into their UTF-8 bytes. */
@@ -26,7 +32,7 @@ export interface VectorResult
 export interface ConformanceReport {
   /** No `must` vector failed (under `strict`, no vector) unless it is listed as expected to, and no listed one passed. */
   ok: boolean;
-  /** Every vector was judged: none was skipped or left out. */
+  /** Every vector was judged: none was left out, or skipped other than for a provisional extension. */
   complete: boolean;
   passed: number;
   /** At either level, with those that crashed or are listed. */
@@ -37,33 +43,46 @@ export interface ConformanceReport {
   implementation: Pick<Hello, "name" | "version" | "ops" | "extensions">;
   /** What the cases were generated from, if they are not the vectors. */
   seed?: string;
+  /** How far its hashes and links agree with ours. Only a run of the whole suite can say. */
+  interoperability?: Interoperability;
+  /** The failures that are not listed as expected, grouped by cause, the gravest first. */
+  causes: Cause[];
   results: VectorResult[];
 }
 
 interface SummaryOptions {
   /** Whether `results` stand for the whole suite. */
   whole: boolean;
+  extensions: readonly Extension[];
   strict?: boolean;
+  requireComplete?: boolean;
   expectedFailures?: readonly string[];
 }
 
-export function summarise(hello: Hello, judged: VectorResult[], options: SummaryOptions): ConformanceReport {
+export async function summarise(
+  hello: Hello,
+  judged: VectorResult[],
+  options: SummaryOptions,
+): Promise<ConformanceReport> {
   const { whole, strict = false } = options;
-  const listed = new Set(options.expectedFailures);
-  const results = judged.map((result) => (listed.has(result.id) ? { ...result, listed: true } : result));
+  const results = markListed(judged, options);
   const passed = results.filter(({ status }) => status === "passed").length;
   const failed = results.filter(isFailure).length;
   const skipped = results.length - passed - failed;
   if (passed + failed === 0) throw nothingJudged(hello);
   const { name, version, ops, extensions } = hello;
+  const hasGaps = results.some(leavesGap);
+  const unexpected = results.filter((result) => isFailure(result) && !result.listed);
   return {
-    ok: !results.some((result) => failsRun(result, strict)),
-    complete: whole && skipped === 0,
+    ok: !results.some((result) => failsRun(result, strict)) && !(options.requireComplete && hasGaps),
+    complete: whole && !hasGaps,
     passed,
     failed,
     skipped,
     strict,
     implementation: { name, version, ops, extensions },
+    ...(whole ? { interoperability: assessInteroperability(results) } : {}),
+    causes: await findCauses(unexpected, options.extensions),
     results,
   };
 }
@@ -75,6 +94,27 @@ export function isFailure({ status }: VectorResult): boolean {
 export function failsRun(result: VectorResult, strict: boolean): boolean {
   if (result.listed) return result.status === "passed";
   return isFailure(result) && (strict || result.level === "must");
+}
+
+/** Whether a result was skipped in a way that makes the run incomplete. */
+export function leavesGap({ status, provisional }: VectorResult): boolean {
+  return status === "skipped" && !provisional;
+}
+
+/**
+ * A listed id marks its vector, and a listed rule marks its failures. If a whole run has no failure under a listed rule,
+ * the rule's first pass is marked, which fails the run as a stale id does.
+ */
+function markListed(results: VectorResult[], { expectedFailures, whole }: SummaryOptions): VectorResult[] {
+  const listed = new Set(expectedFailures);
+  const accountedFor = new Set(results.filter(isFailure).map(({ rule }) => rule));
+  return results.map((result) => {
+    const { id, rule, status } = result;
+    if (listed.has(id) || (listed.has(rule) && isFailure(result))) return { ...result, listed: true };
+    if (!whole || status !== "passed" || !listed.has(rule) || accountedFor.has(rule)) return result;
+    accountedFor.add(rule);
+    return { ...result, listed: true, reason: `No vector of ${rule} fails now.` };
+  });
 }
 
 function nothingJudged({ name, ops, extensions }: Hello): AuditRecordError {

@@ -1,28 +1,35 @@
 import type { Extension } from "@audit-record/core";
+import { isOnChecklist } from "./causes/rules.js";
 import { findFault } from "./check-answer.js";
 import type { Vector } from "./generated/vector.js";
 import { type Implementation, inProcess } from "./implementation.js";
+import { requireTestableOperations, unmetNeed } from "./offer.js";
 import { type ConformanceReport, summarise, type VectorResult } from "./report.js";
 import type { Subject } from "./subject.js";
-import { knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
+import { isProvisional, knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
 
 /** Which vectors to run, and what fails the run. */
 export interface ConformanceOptions extends VectorOptions {
   /** Whether a `ruling` vector can fail it too. */
   strict?: boolean;
-  /** Ids of vectors that are known to fail. One that passes fails the run, so that the list cannot go stale. */
+  /** Whether a skipped vector fails it, unless the vector is for a provisional extension. */
+  requireComplete?: boolean;
+  /** Ids of vectors, or rules such as `REQ-2.7`, that are known to fail. One that passes fails the run. */
   expectedFailures?: readonly string[];
 }
 
 export interface RunOptions {
   extensions: readonly Extension[];
+  /** Receives the milliseconds that each vector took, by id. The results hold no times, so that they repeat exactly. */
+  durations?: Map<string, number>;
   onProgress?(done: number, total: number): void;
 }
 
 /**
  * Runs the vectors against an implementation in this process.
  *
- * @throws `nothing-judged` if every vector is skipped, or `unknown-vector` if something in `only` matches nothing.
+ * @throws `nothing-judged` if every vector is skipped, or if none can test one of the implementation's operations;
+ * `unknown-vector` if something in `only` matches nothing.
  * @example
  * ```ts
  * const report = await runConformance(mine, { strict: true });
@@ -34,8 +41,11 @@ export async function runConformance(
   options: ConformanceOptions = {},
 ): Promise<ConformanceReport> {
   const subject = inProcess(implementation);
-  const results = await runVectors(subject, loadVectors(options), { extensions: knownExtensions(options.extensions) });
-  return summarise(subject.hello, results, { ...options, whole: !options.only?.length });
+  const extensions = knownExtensions(options.extensions);
+  const vectors = loadVectors(options);
+  requireTestableOperations(subject.hello, loadVectors({ extensions }));
+  const results = await runVectors(subject, vectors, { extensions });
+  return summarise(subject.hello, results, { ...options, extensions, whole: !options.only?.length });
 }
 
 /**
@@ -54,7 +64,7 @@ export function checkVector(
   vector: Vector,
   options: Pick<VectorOptions, "extensions"> = {},
 ): Promise<VectorResult> {
-  return runVector(inProcess(implementation), vector, knownExtensions(options.extensions));
+  return runVector(inProcess(implementation), vector, { extensions: knownExtensions(options.extensions) });
 }
 
 export async function runVectors(
@@ -67,7 +77,7 @@ export async function runVectors(
   let done = 0;
   const work = async (): Promise<void> => {
     for (const [index, vector] of queue) {
-      results[index] = await runVector(subject, vector, options.extensions);
+      results[index] = await runVector(subject, vector, options);
       options.onProgress?.(++done, vectors.length);
     }
   };
@@ -78,17 +88,19 @@ export async function runVectors(
 export async function runVector(
   subject: Subject,
   vector: Vector,
-  extensions: readonly Extension[],
+  { extensions, durations }: RunOptions,
 ): Promise<VectorResult> {
   const { id, requirement, rule, level, catches, request, expected } = vector;
-  const name = { id, requirement, rule, level };
-  const lacks = subject.hello.ops.includes(request.op)
-    ? vector.extensions.find((type) => !subject.hello.extensions.includes(type))
-    : request.op;
-  if (lacks !== undefined) return { ...name, status: "skipped", needs: lacks, reason: `It needs ${lacks}.` };
+  const name = { id, requirement, rule, level, checklist: isOnChecklist(rule) };
+  const needs = unmetNeed(subject.hello, vector);
+  if (needs !== undefined) {
+    const provisional = extensions.some((extension) => extension.type === needs && isProvisional(extension));
+    return { ...name, status: "skipped", needs, reason: `It needs ${needs}.`, ...(provisional ? { provisional } : {}) };
+  }
 
   const askedAt = Date.now();
   const reply = await subject.ask(request);
+  durations?.set(id, Date.now() - askedAt);
   if ("crash" in reply) return { ...name, status: "crashed", reason: reply.crash, catches, request, expected };
   const fault = await findFault(vector, reply.answer, { extensions, askedAt });
   if (!fault) return { ...name, status: "passed" };

@@ -41,6 +41,16 @@ export function knownExtensions(extra: readonly Extension[] = []): Extension[] {
   return [...registered(), ...proposed(extra)];
 }
 
+/** The types that a verifier is taken to know: all of `extensions`, but for the provisional ones that we ship. */
+export function assumedTypes(extensions: readonly Extension[]): string[] {
+  const ours = registered().filter(isProvisional);
+  return extensions.map(({ type }) => type).filter((type) => !ours.some((each) => each.type === type));
+}
+
+export function isProvisional({ entry }: Extension): boolean {
+  return entry["x-registration"].status === "provisional";
+}
+
 function registered(): Extension[] {
   const entries = shippedFiles().flatMap((file) => (file.entry ? [file.entry as unknown as ExtensionEntry] : []));
   return entries.map((entry) => ({ type: entry["x-registration"].type, entry }));

@@ -3,14 +3,14 @@ import { isFailure } from "@audit-record/conformance/internal";
 import { quote } from "@audit-record/core/internal";
 import { readText } from "@audit-record/trail/internal";
 
-/** Reads a list with one id a line, where `#` begins a comment. An id that no vector has would excuse nothing. */
+/** Reads a list with one id or rule a line, where `#` begins a comment. An entry that matches no vector is an error. */
 export async function readExpectedFailures(file: string, vectors: readonly Vector[]): Promise<string[]> {
-  const known = new Set(vectors.map(({ id }) => id));
+  const known = new Set(vectors.flatMap(({ id, rule }) => [id, rule]));
   return (await readText(file)).split(/\r\n?|\n/).flatMap((line, index) => {
     const id = line.replace(/#.*/s, "").trim();
     if (id === "") return [];
     if (known.has(id)) return [id];
-    throw new Error(`${file}:${index + 1}: no vector has the id ${quote(id)}. Expected one id a line.`);
+    throw new Error(`${file}:${index + 1}: no vector has the id or rule ${quote(id)}. Expected one of them a line.`);
   });
 }
 

@@ -1,9 +1,7 @@
 import type { Answer, VectorResult } from "@audit-record/conformance";
 import { printable, unicodeEscape } from "@audit-record/core/internal";
 
-type Row = [label: string, lines: string[]];
-
-export const STALE_ENTRY = "It passes now. Remove it from the list of expected failures.";
+export type Row = [label: string, lines: string[]];
 
 const LINE_LENGTH = 1000;
 const LINES = 6;
@@ -20,6 +18,15 @@ export function describeFailure(result: VectorResult): string {
     ["got", answer ? answered(answer) : ["no answer"]],
     ["difference", difference(result)],
   ];
+  return labelled(rows);
+}
+
+export function describeStaleEntry({ reason = "It passes now." }: VectorResult): string {
+  return `${reason} Remove it from the list of expected failures.`;
+}
+
+/** Indented lines, with each row's label before its first. */
+export function labelled(rows: Row[]): string {
   return rows
     .flatMap(([label, lines]) =>
       lines.map((line, index) => `  ${(index === 0 ? label : "").padEnd(12)}${visible(line)}`),
@@ -48,7 +55,7 @@ function answered({ ok, reason, canonical, hash, records }: Answer): string[] {
   return [canonical ?? hash ?? "acceptance"];
 }
 
-function difference({ firstDifference: offset, expected, answer }: VectorResult): string[] {
+export function difference({ firstDifference: offset, expected, answer }: VectorResult): string[] {
   if (offset === undefined) return [];
   const around = (text: string | null | undefined): string => {
     const bytes = Buffer.from(text ?? "");
@@ -73,7 +80,7 @@ function few(lines: string[]): string[] {
 }
 
 /** Accents and blanks are often the very point of a vector, so they are spelled out. */
-function visible(line: string): string {
+export function visible(line: string): string {
   const half = LINE_LENGTH / 2;
   const short =
     line.length <= LINE_LENGTH

@@ -1,23 +1,32 @@
 import type { ConformanceReport, VectorResult } from "@audit-record/conformance";
-import { failsRun } from "@audit-record/conformance/internal";
+import { failsRun, leavesGap } from "@audit-record/conformance/internal";
 import { printable, unicodeEscape } from "@audit-record/core/internal";
-import { describeFailure, STALE_ENTRY } from "./failure.js";
+import { describeFailure, describeStaleEntry } from "./failure.js";
 import { implementationName } from "./summary.js";
 
 type Kind = "failure" | "error" | "skipped" | undefined;
 
 /** A suite for each conformance class. A failure that does not fail the run is skipped, so that CI agrees with the exit status. */
-export function junitReport(report: ConformanceReport): string {
+export function junitReport(report: ConformanceReport, durations: ReadonlyMap<string, number>): string {
   const { results, strict } = report;
-  const totals = (some: VectorResult[]): string => {
-    const total = (kind: Kind): number => some.filter((result) => kindOf(result, strict) === kind).length;
-    return `tests="${some.length}" failures="${total("failure")}" errors="${total("error")}" skipped="${total("skipped")}"`;
+  const time = (some: VectorResult[]): string =>
+    `time="${(some.reduce((sum, { id }) => sum + (durations.get(id) ?? 0), 0) / 1000).toFixed(3)}"`;
+  // A run that fails with no failed vector has failed for being incomplete.
+  const gapsFail = !report.ok && !results.some((result) => failsRun(result, strict));
+  const kindOf = (result: VectorResult): Kind => {
+    if (failsRun(result, strict)) return result.status === "crashed" ? "error" : "failure";
+    if (gapsFail && leavesGap(result)) return "failure";
+    return result.status === "passed" ? undefined : "skipped";
   };
+  const total = (some: VectorResult[], kind: Kind): number => some.filter((result) => kindOf(result) === kind).length;
+  // Jenkins's schema allows `skipped` on a suite, but not on the root.
+  const totals = (some: VectorResult[]): string =>
+    `tests="${some.length}" failures="${total(some, "failure")}" errors="${total(some, "error")}" ${time(some)}`;
   const suites = [...new Set(results.map(({ requirement }) => requirement))].sort().flatMap((name) => {
     const own = results.filter(({ requirement }) => requirement === name);
     return [
-      `<testsuite name="${name}" ${totals(own)}>`,
-      ...own.map((result) => testCase(result, strict)),
+      `<testsuite name="${name}" ${totals(own)} skipped="${total(own, "skipped")}">`,
+      ...own.map((result) => testCase(result, kindOf(result), time([result]))),
       "</testsuite>",
     ];
   });
@@ -25,21 +34,16 @@ export function junitReport(report: ConformanceReport): string {
   return ['<?xml version="1.0" encoding="UTF-8"?>', root, ...suites, "</testsuites>\n"].join("\n");
 }
 
-function kindOf(result: VectorResult, strict: boolean): Kind {
-  if (failsRun(result, strict)) return result.status === "crashed" ? "error" : "failure";
-  return result.status === "passed" ? undefined : "skipped";
-}
-
-function testCase(result: VectorResult, strict: boolean): string {
-  const opening = `  <testcase classname="${result.requirement}" name="${xml(result.id)}"`;
-  const kind = kindOf(result, strict);
+function testCase(result: VectorResult, kind: Kind, time: string): string {
+  const opening = `  <testcase classname="${result.requirement}" name="${xml(result.id)}" ${time}`;
   if (kind === undefined) return `${opening}/>`;
   const details = result.request ? describeFailure(result).split("\n").map(xml).join("\n") : "";
   return `${opening}><${kind} message="${xml(messageOf(result, kind))}">${details}</${kind}></testcase>`;
 }
 
-function messageOf({ status, listed, reason = "" }: VectorResult, kind: Kind): string {
-  if (status === "passed") return STALE_ENTRY;
+function messageOf(result: VectorResult, kind: Kind): string {
+  const { status, listed, reason = "" } = result;
+  if (status === "passed") return describeStaleEntry(result);
   if (status === "skipped" || kind !== "skipped") return reason;
   return `${listed ? "Expected to fail." : "Differs on a ruling."} ${reason}`;
 }

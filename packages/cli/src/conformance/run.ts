@@ -3,7 +3,10 @@ import { writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { type ConformanceReport, loadVectors } from "@audit-record/conformance";
 import {
+  assumedTypes,
   compareAtRandom,
+  requireTestableOperations,
+  requireWorkingVerifier,
   runVectors,
   type Subject,
   startAdapter,
@@ -25,6 +28,8 @@ interface ConformanceFlags {
   verifier?: boolean;
   extension?: string[];
   strict?: boolean;
+  requireComplete?: boolean;
+  verbose?: boolean;
   only?: string[];
   expectedFailures?: string;
   saveFailures?: string;
@@ -40,9 +45,10 @@ interface ConformanceFlags {
 
 export async function runConformance(io: Invocation, command: string[], flags: ConformanceFlags): Promise<number> {
   refuseIdleFlags(flags);
-  const report = await judge(io, command, flags, await loadExtensions(flags.registry));
-  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : textReport(report));
-  await save(flags.junit, junitReport, report);
+  const durations = new Map<string, number>();
+  const report = await testCommand(io, command, flags, durations);
+  await print(io, flags.json ? `${printableJson(JSON.stringify(report, null, 2))}\n` : textReport(report, flags));
+  await save(flags.junit, (each) => junitReport(each, durations), report);
   await save(flags.markdown, markdownReport, report);
   await save(flags.saveFailures, failureList, report);
   return report.ok ? EXIT.pass : EXIT.fail;
@@ -55,30 +61,33 @@ function refuseIdleFlags({ verifier, extension, jobs, random, seed }: Conformanc
   if (seed !== undefined && !random) throw new Error("--seed needs --random.");
 }
 
-async function judge(
+async function testCommand(
   io: Invocation,
   command: string[],
   flags: ConformanceFlags,
-  extensions: Extension[],
+  durations: Map<string, number>,
 ): Promise<ConformanceReport> {
-  const { only, random, strict } = flags;
-  const vectors = loadVectors({ extensions, only });
+  const { only, random, strict, requireComplete } = flags;
+  const extensions = await loadExtensions(flags.registry);
+  const suite = loadVectors({ extensions });
+  const vectors = only ? loadVectors({ extensions, only }) : suite;
   const expectedFailures =
-    flags.expectedFailures === undefined
-      ? []
-      : await readExpectedFailures(flags.expectedFailures, loadVectors({ extensions }));
+    flags.expectedFailures === undefined ? [] : await readExpectedFailures(flags.expectedFailures, suite);
   const onProgress = (done: number, total: number): void => {
     if (done % 20 === 0) drawStatus(io, `Testing: ${done} of ${total}`);
   };
   const subject = await start(command, flags, extensions);
   try {
+    requireTestableOperations(subject.hello, suite);
+    if (flags.verifier) await requireWorkingVerifier(subject, suite);
+    const options = { extensions, onProgress, durations, strict };
     if (random === undefined) {
-      const results = await runVectors(subject, vectors, { extensions, onProgress });
-      return summarise(subject.hello, results, { whole: !only, strict, expectedFailures });
+      const results = await runVectors(subject, vectors, options);
+      return await summarise(subject.hello, results, { ...options, whole: !only, requireComplete, expectedFailures });
     }
     const seed = flags.seed ?? String(randomInt(1e9));
-    const results = await compareAtRandom(subject, { extensions, onProgress, count: random, seed, strict });
-    return { ...summarise(subject.hello, results, { whole: false, strict }), seed };
+    const results = await compareAtRandom(subject, { ...options, count: random, seed });
+    return { ...(await summarise(subject.hello, results, { ...options, whole: false })), seed };
   } finally {
     drawStatus(io, "");
     await subject.close();
@@ -96,7 +105,7 @@ async function start(command: string[], flags: ConformanceFlags, extensions: Ext
     );
   }
   const jobs = flags.jobs ?? Math.min(availableParallelism(), 8);
-  return startVerifier(command, { extensions: flags.extension ?? known, timeoutMs, jobs });
+  return startVerifier(command, { extensions: flags.extension ?? assumedTypes(extensions), timeoutMs, jobs });
 }
 
 function drawStatus(io: Invocation, text: string): void {

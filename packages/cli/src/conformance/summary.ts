@@ -1,6 +1,6 @@
 // What the terminal and Markdown reports both say.
 import type { ConformanceReport, VectorResult } from "@audit-record/conformance";
-import { failsRun, isFailure } from "@audit-record/conformance/internal";
+import { failsRun, isFailure, leavesGap } from "@audit-record/conformance/internal";
 import { count } from "@audit-record/report/internal";
 
 const CLASSES = {
@@ -11,6 +11,13 @@ const CLASSES = {
   "C-REC-5": "emission",
   "C-REC-6": "extensions",
   "C-REC-7": "manifest",
+};
+
+const AGREEMENT = {
+  agree: "agree with ours",
+  partly: "agree with ours on plain records, but not on all",
+  differ: "do not agree with ours, or are not checked",
+  untested: "were not tested",
 };
 
 /** A heading, and then a row for each conformance class. */
@@ -28,19 +35,31 @@ export function implementationName({ implementation: { name, version } }: Confor
   return `${name} ${version}`.trim();
 }
 
+/** What interoperates, in a sentence or two, or nothing if the run cannot say. */
+export function interoperabilityLines({ interoperability }: ConformanceReport): string[] {
+  if (!interoperability) return [];
+  const { hashes, links } = interoperability;
+  if (hashes === links) return [`Its hashes and links ${AGREEMENT[hashes]}.`];
+  return [`Its hashes ${AGREEMENT[hashes]}.`, `Its links ${AGREEMENT[links]}.`];
+}
+
 /** The verdict, and then whatever limits it. */
 export function verdictLines(report: ConformanceReport): string[] {
-  const { ok, complete, passed, failed, results, strict, seed } = report;
-  const unlisted = results.filter((result) => isFailure(result) && !result.listed);
-  const tolerated = unlisted.filter((result) => !failsRun(result, strict)).length;
-  const expected = failed - unlisted.length;
+  const { ok, complete, results, strict, seed } = report;
+  const tolerated = results.some((result) => isFailure(result) && !result.listed && !failsRun(result, strict));
+  const expected = results.filter((result) => isFailure(result) && result.listed).length;
+  const provisional = results.filter((result) => result.provisional);
+  const tally = (level: string): string => {
+    const own = results.filter((result) => result.level === level);
+    return `${own.filter(({ status }) => status === "passed").length} passed, ${own.filter(isFailure).length} failed`;
+  };
   const stale = results.filter(({ listed, status }) => listed && status === "passed").length;
-  const unit = seed === undefined ? "vector" : "generated case";
   return [
-    `${ok ? "PASS" : "FAIL"}  ${count(passed, unit)} passed, ${failed} failed.`,
-    tolerated > 0 && `${count(tolerated, "failure")} on a ruling, which only --strict counts.`,
+    `${ok ? "PASS" : "FAIL"}  Must: ${tally("must")}. Rulings: ${tally("ruling")}.`,
+    tolerated && "A failure on a ruling fails the run only under --strict.",
     expected > 0 && `${count(expected, "failure")} listed as expected.`,
-    stale > 0 && `${count(stale, "vector")} passed that the list of expected failures still has.`,
+    stale > 0 && `The list of expected failures has ${count(stale, "line")} to remove.`,
+    provisional.length > 0 && `No implementation has to know these provisional extensions: ${needsOf(provisional)}.`,
     seed !== undefined ? `Repeat this run with --seed ${seed}.` : !complete && incomplete(results),
   ].filter((line) => line !== false);
 }
@@ -56,7 +75,11 @@ function classResult(judged: VectorResult[], strict: boolean): string {
 }
 
 function incomplete(results: VectorResult[]): string {
-  const needs = results.flatMap((result) => result.needs ?? []);
-  if (needs.length === 0) return "Not complete: only some vectors were chosen.";
-  return `Not complete: ${count(needs.length, "vector")} skipped, for want of ${[...new Set(needs)].sort().join(", ")}.`;
+  const gaps = results.filter(leavesGap);
+  if (gaps.length === 0) return "Not complete: only some vectors were chosen.";
+  return `Not complete: ${count(gaps.length, "vector")} skipped, for want of ${needsOf(gaps)}.`;
+}
+
+function needsOf(skipped: VectorResult[]): string {
+  return [...new Set(skipped.map(({ needs }) => needs))].sort().join(", ");
 }

@@ -1,25 +1,27 @@
 import type { ConformanceReport, VectorResult } from "@audit-record/conformance";
 import { isFailure } from "@audit-record/conformance/internal";
 import { printable } from "@audit-record/core/internal";
-import { describeFailure, STALE_ENTRY } from "./failure.js";
-import { implementationName, summaryTable, verdictLines } from "./summary.js";
+import { describeCauses } from "./causes.js";
+import { describeFailure, describeStaleEntry } from "./failure.js";
+import { implementationName, interoperabilityLines, summaryTable, verdictLines } from "./summary.js";
 
-/** The failures come first, so that the table and the verdict are what stays on the screen. */
-export function textReport(report: ConformanceReport): string {
+/** The table and the verdict come last, so that they are what stays on the screen. */
+export function textReport(report: ConformanceReport, { verbose = false }: { verbose?: boolean }): string {
   const blocks = [
-    ...report.results.flatMap(remark),
-    printable(implementationName(report)),
+    [printable(implementationName(report)), ...interoperabilityLines(report)].join("\n"),
+    ...describeCauses(report),
+    ...report.results.flatMap((result) => remark(result, verbose)),
     aligned(summaryTable(report)),
     verdictLines(report).map(printable).join("\n      "),
   ];
   return `${blocks.join("\n\n")}\n`;
 }
 
-function remark(result: VectorResult): string[] {
+function remark(result: VectorResult, verbose: boolean): string[] {
   const { id, status, requirement, rule, level, listed } = result;
   const name = `${printable(id)} (${requirement}, ${rule}, ${level})`;
-  if (listed) return status === "passed" ? [`passed ${name}\n  ${STALE_ENTRY}`] : [];
-  return isFailure(result) ? [`${status} ${name}\n${describeFailure(result)}`] : [];
+  if (listed) return status === "passed" ? [`passed ${name}\n  ${describeStaleEntry(result)}`] : [];
+  return verbose && isFailure(result) ? [`${status} ${name}\n${describeFailure(result)}`] : [];
 }
 
 function aligned(rows: string[][]): string {

@@ -1,4 +1,4 @@
-import type { Extension } from "@audit-record/core";
+import { ourObjection } from "../causes/example.js";
 import { modelOf } from "../derive/model.js";
 import { vector } from "../derive/write.js";
 import type { Answer } from "../generated/adapter-answer.js";
@@ -7,6 +7,7 @@ import { ourImplementation } from "../reference.js";
 import { isFailure, type VectorResult } from "../report.js";
 import { type RunOptions, runVector } from "../run.js";
 import type { Subject } from "../subject.js";
+import { brokenRule } from "./broken-rule.js";
 import { seeded } from "./random.js";
 import { simpler } from "./shrink.js";
 import { needsRuling, type RecordOp, randomTrial, requestOf, type Trial } from "./trial.js";
@@ -20,7 +21,8 @@ interface RandomOptions extends RunOptions {
 
 type Attempt = (trial: Trial) => Promise<VectorResult>;
 
-const RULES: Record<RecordOp, string> = { canonicalize: "REQ-2.13", hash: "REQ-3.1", verify: "REQ-4.4" };
+// A conforming record breaks no rule, so a wrong answer about one cites the rule for the form or the hash.
+const RULES: Record<RecordOp, string> = { canonicalize: "REQ-2.13", hash: "REQ-3.1", verify: "REQ-3.1" };
 const SHRINK_ATTEMPTS = 500;
 // Each crash costs a restart, and perhaps a time-out.
 const CRASH_COST = 10;
@@ -42,7 +44,8 @@ export async function compareAtRandom(subject: Subject, options: RandomOptions):
     const random = seeded(`${seed}/${number}`);
     let trial = randomTrial(random, ops, models);
     while (!fair(trial)) trial = randomTrial(random, ops, models);
-    const attempt: Attempt = (each) => compare(subject, each, `random/${seed}/${number}`, shared);
+    const attempt: Attempt = (each) =>
+      compare(subject, each, `random/${seed}/${number}`, { ...options, extensions: shared });
     const result = await attempt(trial);
     if (isFailure(result)) return [...results, await shrink(trial, result, attempt, fair)];
     results.push(result);
@@ -51,12 +54,15 @@ export async function compareAtRandom(subject: Subject, options: RandomOptions):
   return results;
 }
 
-async function compare(subject: Subject, trial: Trial, id: string, extensions: Extension[]): Promise<VectorResult> {
+async function compare(subject: Subject, trial: Trial, id: string, options: RunOptions): Promise<VectorResult> {
+  const { extensions } = options;
   const request = requestOf(trial);
   const { ok, reason, canonical, hash } = (await dispatch(ourImplementation(extensions), request)) as Answer;
   const expected = { ok, ...(canonical ? { canonical } : {}), ...(hash ? { hash } : {}) };
   const catches = `Disagrees with audit-record, which ${ok ? "accepts this" : `refuses this as ${reason}`}.`;
-  return runVector(subject, vector([id, RULES[trial.op], catches], request, expected), extensions);
+  const objection = ok ? undefined : await ourObjection(request, extensions);
+  const rule = objection ? brokenRule(objection, request, trial.model) : RULES[trial.op];
+  return runVector(subject, vector([id, rule, catches], request, expected), options);
 }
 
 async function shrink(
