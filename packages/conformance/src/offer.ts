@@ -35,7 +35,9 @@ export async function requireWorkingVerifier(subject: Subject, suite: readonly V
   if ("answer" in reply && reply.answer.ok) return;
   const problem = `The verifier ${quote(subject.hello.name)} does not accept a known good trail (${plain.id})`;
   const detail = "crash" in reply ? reply.crash : `It ended with ${reply.answer.reason}`;
-  throw new AuditRecordError("cannot-start", `${problem}, so its refusals would prove nothing. ${detail}`);
+  // The command's own stack frames would look like a crash of the harness.
+  const withoutFrames = detail.replace(/\n\s+at .*/g, "");
+  throw new AuditRecordError("cannot-start", `${problem}, so its refusals would prove nothing. ${withoutFrames}`);
 }
 
 /** A sentence for each listed name that differs from a known one only in case or punctuation. */

@@ -6,7 +6,7 @@ import { type Implementation, inProcess } from "./implementation.js";
 import { requireTestableOperations, unmetNeed } from "./offer.js";
 import { type ConformanceReport, summarise, type VectorResult } from "./report.js";
 import type { Subject } from "./subject.js";
-import { isProvisional, knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
+import { hasProvisionalStatus, knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
 
 /** Which vectors to run, and what fails the run. */
 export interface ConformanceOptions extends VectorOptions {
@@ -94,7 +94,7 @@ export async function runVector(
   const name = { id, requirement, rule, level, checklist: isOnChecklist(rule) };
   const needs = unmetNeed(subject.hello, vector);
   if (needs !== undefined) {
-    const provisional = extensions.some((extension) => extension.type === needs && isProvisional(extension));
+    const provisional = extensions.some((extension) => extension.type === needs && hasProvisionalStatus(extension));
     return { ...name, status: "skipped", needs, reason: `It needs ${needs}.`, ...(provisional ? { provisional } : {}) };
   }
 

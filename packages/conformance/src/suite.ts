@@ -43,11 +43,11 @@ export function knownExtensions(extra: readonly Extension[] = []): Extension[] {
 
 /** The types that a verifier is taken to know: all of `extensions`, but for the provisional ones that we ship. */
 export function assumedTypes(extensions: readonly Extension[]): string[] {
-  const ours = registered().filter(isProvisional);
+  const ours = registered().filter(hasProvisionalStatus);
   return extensions.map(({ type }) => type).filter((type) => !ours.some((each) => each.type === type));
 }
 
-export function isProvisional({ entry }: Extension): boolean {
+export function hasProvisionalStatus({ entry }: Extension): boolean {
   return entry["x-registration"].status === "provisional";
 }
 

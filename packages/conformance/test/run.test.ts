@@ -42,7 +42,7 @@ describe("a run", () => {
   });
 
   test("skips what needs an operation or an extension that is not offered", async () => {
-    const report = await runConformance({ ...right, extensions: [], canonicalize: undefined, hash: undefined });
+    const report = await runConformance({ name: "n", version: "1", extensions: [], manifest: right.manifest });
     expect(report).toMatchObject({ complete: false, skipped: loadVectors().length - ids("C-REC-7").length });
   });
 

@@ -26,13 +26,26 @@ describe("the terminal report", () => {
     expect(stdout.match(/^C-REC-\d/gm)).toHaveLength(7);
     expect(stdout).toMatch(/^C-REC-4 chain +pass +1\/1 +0\/1 +0$/m);
     expect(stdout).toMatch(/^C-REC-7 manifest +not tested +- +- +1$/m);
-    expect(stdout).toMatch(/PASS {2}1 vector passed, 1 failed.*--strict.*Not complete.*want of manifest/s);
+    expect(stdout).toMatch(
+      /PASS {2}Must: 1 passed, 0 failed. Rulings: 0 passed, 1 failed.*--strict.*Not complete.*want of manifest/s,
+    );
     expect(stdout).not.toContain("\u001b");
     expect((await run([PASSES, DIFFERS], "--strict")).status).toBe(1);
   });
 
-  test("shows a failure's mistake, input and both answers, and the first byte that differs", async () => {
-    const { status, stdout } = await run(["core/string/nfc/decomposed/canonicalize"]);
+  test("gives a cause its rule in words, and marks the field at fault", async () => {
+    const { stdout } = await run(["core/record/occurred_at/empty", FAILS]);
+    expect(stdout).toMatch(/^1\. .*links between records.*^2\. .*timestamps.*REQ-1\.5 +occurred_at is written/ms);
+    const [, line, carets] = /^(.*"occurred_at":"".*)\n( +\^+)$/m.exec(stdout);
+    expect(line.slice(carets.indexOf("^"), carets.length)).toBe('"occurred_at":""');
+  });
+
+  test("fails a run that skipped a vector under --require-complete", async () => {
+    expect((await run([PASSES, SKIPPED], "--require-complete")).status).toBe(1);
+  });
+
+  test("with --verbose, shows a failure's mistake, input and both answers, and the first byte that differs", async () => {
+    const { status, stdout } = await run(["core/string/nfc/decomposed/canonicalize"], "--verbose");
     expect(status).toBe(1);
     expect(stdout).toMatch(/mistake +Does not compose/);
     expect(stdout).toMatch(/input +canonicalize \{.*cafe\\u0301/);
@@ -55,13 +68,15 @@ test("JSON, JUnit and Markdown come from one run, and keep an adapter's words as
   });
 
   const xml = readFileSync(junit, "utf8");
-  expect(xml).toContain('<testsuites name="&#60;b&#62;|\\u001b*odd* 1" tests="4" failures="1" errors="0" skipped="2">');
-  expect(xml).toContain(`<testcase classname="C-REC-4" name="${FAILS}"><failure message="It accepted`);
+  expect(xml.match(/<test\w+ [^>]* time="\d+\.\d{3}"/g)).toHaveLength(7);
+  const timeless = xml.replace(/ time="[^"]*"/g, "");
+  expect(timeless).toContain('<testsuites name="&#60;b&#62;|\\u001b*odd* 1" tests="4" failures="1" errors="0">');
+  expect(timeless).toContain(`<testcase classname="C-REC-4" name="${FAILS}"><failure message="It accepted`);
 
   const page = readFileSync(markdown, "utf8");
   expect(page).toContain("\\<b\\>\\|\\\\u001b\\*odd\\* 1");
   expect(page).toContain("| C-REC-4 chain | FAIL | 1/2 | 0/1 | 0 |");
-  expect(page).toContain(`- **REQ-4.1**: 1 failure, such as ${FAILS}`);
+  expect(page).toContain(`${FAILS}\n  - **REQ-4.1**: 1 failure.`);
 });
 
 describe("--expected-failures", () => {
@@ -80,6 +95,10 @@ describe("--expected-failures", () => {
 
   test("reads a list that Windows saved, with entries that this run leaves out", async () => {
     expect((await listing(Buffer.from(`\ufeff# known\r\n\r\n ${FAILS} \r\n${DIFFERS}`, "utf16le"))).status).toBe(0);
+  });
+
+  test("takes a rule", async () => {
+    expect((await listing("REQ-4.1\n")).status).toBe(0);
   });
 
   test("fails on an entry that passes now", async () => {
@@ -109,6 +128,7 @@ test.each([
   [["--", "no-such-adapter"], '"no-such-adapter": there is no such command'],
   [["--verifier", "--", "no-such-verifier", "{}"], '"no-such-verifier": there is no such command'],
   [["--verifier", "--", "true"], "needs {}"],
+  [["--verifier", "--only", FAILS, "--", process.execPath, "no-such-file.mjs", "{}"], "known good trail"],
   [["--verifier", "--extension", "typo", "--", "true", "{}"], '"typo"'],
   [["--verifier", "--only", "C-REC-7", "--", "true", "{}"], "Nothing was judged"],
   [["--verifier", "--only", PASSES, "--junit", "no/such/a.xml", "--", "true", "{}"], "no/such/a.xml"],

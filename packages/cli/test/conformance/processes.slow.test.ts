@@ -110,8 +110,10 @@ describe("an adapter", () => {
 
 describe("a verifier", () => {
   function judge(script, ...flags) {
+    // The harness first checks that the command accepts a trail of one record.
+    const guarded = `test "$(wc -l < "$1")" -eq 1 && exit 0; ${script}`;
     const temporary = scratchDirectory();
-    const args = ["conformance", "--json", "--verifier", ...ONLY, ...flags, "--", "sh", "-c", script, "sh", "{}"];
+    const args = ["conformance", "--json", "--verifier", ...ONLY, ...flags, "--", "sh", "-c", guarded, "sh", "{}"];
     const { status, stdout } = runCli(args, { env: { ...process.env, TMPDIR: temporary } });
     expect(readdirSync(temporary)).toEqual([]);
     return [status, ...JSON.parse(stdout).results.map((result) => result.status)];

@@ -63,7 +63,7 @@ export function needsRuling({ op, model, records }: Trial): boolean {
 }
 
 function isUnsettled({ field, value }: Change, model: Model, recordCount: number): boolean {
-  if (typeof field === "string") return typeof value === "string" && tidy(value) === "";
+  if (typeof field === "string") return typeof value === "string" && value.trim() === "";
   if (model.decisions.has(field.key)) return true;
   if (value === undefined) return recordCount > 1;
   if (!Array.isArray(value)) return typeof value === "string" && !field.free;

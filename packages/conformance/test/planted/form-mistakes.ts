@@ -135,12 +135,6 @@ export const FORM_MISTAKES = {
     ...("anchor_witness" in record && pick(record, ["anchor_witness"])),
   })),
   "leaves out previous_hash": hashing(({ previous_hash, ...rest }) => rest),
-  "takes a missing tool_name for null": {
-    body: (record) => RIGHT.body(Object.assign(record, { tool_name: null, ...record })),
-  },
-  "takes a missing previous_hash for null": {
-    body: (record) => RIGHT.body(Object.assign(record, { previous_hash: null, ...record })),
-  },
   "fills in absent fields with null": hashing((body) => {
     const data = body.extensions?.["caller-governance"];
     if (!isObject(data)) return body;

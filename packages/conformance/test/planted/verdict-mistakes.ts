@@ -18,6 +18,12 @@ const parses = (text) => {
 
 /** Mistakes that show only in a verdict on records. */
 export const VERDICT_MISTAKES = {
+  "takes a missing tool_name for null": {
+    body: (record) => RIGHT.body(Object.assign(record, { tool_name: null, ...record })),
+  },
+  "takes a missing previous_hash for null": {
+    body: (record) => RIGHT.body(Object.assign(record, { previous_hash: null, ...record })),
+  },
   "does not check the time": { isTime: () => true },
   "checks only the time's shape": { isTime: (text) => TIME.test(text) },
   "lets Date.parse roll 30 February over": { isTime: (text) => TIME.test(text) && !Number.isNaN(Date.parse(text)) },

@@ -179,7 +179,7 @@ function eventTypes(): Vector[] {
     2: { event_type: "session_close", tool_name: null },
   };
   return [
-    accepts(["record/event_type/session", "REQ-1.19", "Knows no event type but tool_call."], ...chain(3, session)),
+    accepts(["record/event_type/session", "RUL-1.5", "Knows no event type but tool_call."], ...chain(3, session)),
     judges(
       ["record/event_type/unlisted", "RUL-1.5", "Refuses an unlisted event type."],
       true,

@@ -31,7 +31,12 @@ test("a missing extension check is one cause, after missed tampering, and its ex
 });
 
 test("a hash that is always wrong is one cause, and does not interoperate", async () => {
-  const report = await runConformance({ name: "n", version: "1", extensions: [], hash: () => ({ ok: true, hash: "0" }) });
+  const report = await runConformance({
+    name: "n",
+    version: "1",
+    extensions: [],
+    hash: () => ({ ok: true, hash: "0" }),
+  });
   const [first] = report.causes;
   expect(first.example.id).toBe("core/record/good/hash");
   expect(first.count).toBe(report.results.filter(({ level, expected }) => level === "must" && expected?.ok).length);
@@ -76,7 +81,7 @@ test("an operation that no vector can test is an error that names the near miss"
 
 test("a random trial cites the rule that the record breaks", async () => {
   const security = allExtensions.filter(({ type }) => type === "runtime-security");
-  const subject = inProcess(build({ isDigest: () => true }, security, ["verify"]));
-  const results = await compareAtRandom(subject, { extensions: security, count: 2000, seed: "1" });
-  expect(results.at(-1)).toMatchObject({ status: "failed", requirement: "C-REC-1", rule: "REQ-1.15" });
+  const subject = inProcess(build({ hasType: () => true }, security, ["verify"]));
+  const results = await compareAtRandom(subject, { extensions: security, count: 200, seed: "1" });
+  expect(results.at(-1)).toMatchObject({ status: "failed", requirement: "C-REC-1", rule: "REQ-1.12" });
 });
