@@ -38,13 +38,16 @@ async function declare(name: string, description: string, entry: ExtensionEntry,
   return declaration
     .replace(/^export interface Data /m, `export type ${name} = `)
     .replace(/^ {2}field(\d+)(?=\??:)/gm, (_, index: string) => `  ${propertyKey(fields[Number(index)]?.[0] ?? "")}`)
-    .replace(/\n$/, () => `${dependencyTypes(entry, asInput).join("")}\n`);
+    .replace(/\n$/, () => `${asInput ? dependencyTypes(entry).join("") : ""}\n`);
 }
 
-/** For each field that requires others, a type which says that either it is absent or they are present. */
-function dependencyTypes({ properties, dependentRequired = {} }: ExtensionEntry, asInput: boolean): string[] {
+/**
+ * For each field that requires others, a type which says that either it is absent or they are present. Only a writer's
+ * type has these, since they would keep the stored type from fitting the `Record` in a record's `extensions`.
+ */
+function dependencyTypes({ properties, dependentRequired = {} }: ExtensionEntry): string[] {
   const member = (name: string): string =>
-    `${propertyKey(name)}: ${fieldType(properties[name] as FieldSchema, asInput).tsType}`;
+    `${propertyKey(name)}: ${fieldType(properties[name] as FieldSchema, true).tsType}`;
   return Object.entries(dependentRequired)
     .filter(([field, needed]) => needed.length > 0 && !INHERITED.test(field))
     .slice(0, MAX_TYPED_DEPENDENCIES)
