@@ -74,7 +74,8 @@ export function shownArguments({ args, serverAt, isRemote }: ProxyCommand): stri
 
 /** A store's location, less any user, password and parameters. */
 export function shownStore(location: string): string {
-  return location.includes("://") ? shownUrl(location, true) : location;
+  // A mistyped URL, or a connection string of another form, may hold a password too.
+  return /:\/\/|^postgres(?:ql)?:|password=/i.test(location) ? shownUrl(location, true) : location;
 }
 
 function shownUrl(text: string, withPath: boolean): string {

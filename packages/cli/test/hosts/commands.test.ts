@@ -147,8 +147,9 @@ test.each([
 test("status finds the usual places, and goes on past a damaged file", async () => {
   const { home, run, write } = user();
   const byHand = { command: "audit-record", args: ["proxy", "--store", "postgres://me:SECRET@db/audit", "--", "x"] };
+  const mistyped = { command: "audit-record", args: ["proxy", "--store", "host=db password=SECRET", "--", "x"] };
   const gone = { command: join(home, "old-node"), args: [CLI, "proxy", "--server", "gone", "--", "x"] };
-  write(".claude.json", JSON.stringify({ projects: { "/work": { mcpServers: { byHand, gone } } } }));
+  write(".claude.json", JSON.stringify({ projects: { "/work": { mcpServers: { byHand, mistyped, gone } } } }));
   write(".codex/config.toml", '[mcp_servers.time]\ncommand = "uvx"\n[mcp_servers.off]\ncommand = "x"\nenabled = false');
   write(".vscode/mcp.json", "{ oops");
   write(".gemini/settings.json", "{}");
