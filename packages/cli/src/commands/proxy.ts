@@ -41,6 +41,7 @@ export function addProxyCommand(program: Command, act: Act): void {
     )
     .option("--url <url>", "the endpoint of a Streamable HTTP server, in place of a command", notBlank)
     .option("--header-env <name=variable>", "send the server this header, from the environment (repeatable)", collect)
+    .option("--bearer-env <variable>", "send the server this variable's value as a bearer token", notBlank)
     .option("--listen <host:port>", "serve Streamable HTTP here, in place of stdio; port 0 picks a free one", notBlank)
     .option("--allow-host <name>", "a host name by which clients reach the proxy (repeatable)", collect)
     .option("--allow-origin <origin>", "a web origin whose pages may use the proxy (repeatable)", collect)

@@ -13,6 +13,7 @@ export interface ProxyFlags {
   url?: string;
   listen?: string;
   headerEnv?: string[];
+  bearerEnv?: string;
   allowHost?: string[];
   allowOrigin?: string[];
   jwks?: string;
@@ -25,6 +26,7 @@ export interface ProxyFlags {
 const NEEDS: readonly (readonly [keyof ProxyFlags, keyof ProxyFlags])[] = [
   ["listen", "url"],
   ["headerEnv", "url"],
+  ["bearerEnv", "url"],
   ["allowHost", "listen"],
   ["allowOrigin", "listen"],
   ["jwks", "listen"],
@@ -51,18 +53,18 @@ export function checkCombination(command: readonly string[], flags: ProxyFlags):
   }
 }
 
-/** The names and values of the headers that `--header-env` asks for. */
-export function headersFromEnvironment(io: Invocation, { headerEnv = [] }: ProxyFlags): [string, string][] {
-  return headerEnv.map((pair) => {
+/** The names and values of the headers that `--header-env` and `--bearer-env` ask for. */
+export function headersFromEnvironment(io: Invocation, { headerEnv = [], bearerEnv }: ProxyFlags): [string, string][] {
+  const headers = headerEnv.map((pair): [string, string] => {
     // No message quotes the text after the "=", where a user may have put the secret itself.
     const [, name, variable] = /^([\w-]+)=([A-Za-z_]\w*)$/.exec(pair) ?? [];
     if (name === undefined || variable === undefined) {
       throw new Error("--header-env takes NAME=VARIABLE: a header's name, and the name of an environment variable.");
     }
-    const value = Object.hasOwn(io.env, variable) ? io.env[variable]?.trim() : undefined;
-    if (!value) throw new Error(`--header-env: the variable for the header ${name} is not set, or is empty.`);
-    return [name, value];
+    return [name, readVariable(io, variable, `--header-env: the variable for the header ${name}`)];
   });
+  if (bearerEnv === undefined) return headers;
+  return [...headers, ["Authorization", `Bearer ${readVariable(io, bearerEnv, "--bearer-env: the variable")}`]];
 }
 
 /** The host and port of `--listen`. An IPv6 address stands between brackets. */
@@ -77,4 +79,10 @@ export function parseListenAddress(text: string): { host: string; port: number }
 
 function spell(flag: string): string {
   return `--${flag.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+function readVariable(io: Invocation, variable: string, description: string): string {
+  const value = Object.hasOwn(io.env, variable) ? io.env[variable]?.trim() : undefined;
+  if (!value) throw new Error(`${description} is not set, or is empty.`);
+  return value;
 }

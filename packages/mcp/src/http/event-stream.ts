@@ -1,7 +1,7 @@
 // Server-sent events, as https://html.spec.whatwg.org/multipage/server-sent-events.html defines them.
 import { type Fields, SERVER_SHAPE } from "../wire/fields.js";
 import { MessageReader } from "../wire/reader.js";
-import { indexOrEnd } from "../wire/scanner.js";
+import { indexOrEnd } from "../wire/tokens.js";
 
 const [LF, CR, COLON] = [0x0a, 0x0d, 0x3a];
 /** How much of a field's name, an event's type or an event's id is kept. */

@@ -28,6 +28,8 @@ export function parseUpstream(address: string, given: Iterable<readonly [string,
   }
   const headers = new Map<string, string>();
   for (const [name, value] of given) {
+    // Many hosts' configurations list this header, which every message has anyway.
+    if (/^content-type: application\/json$/i.test(`${name}: ${value}`)) continue;
     checkHeader(name, value);
     if (headers.has(name.toLowerCase())) throw invalid(`The header ${name} is given twice.`);
     headers.set(name.toLowerCase(), value);

@@ -11,7 +11,7 @@ export interface Attribution {
   principal: string;
   purpose: string;
   server: string;
-  /** On whose behalf the principal acts. A producer gives this for all of its events or for none. */
+  /** The parties to a delegated call. A producer gives this for all of its events or for none. */
   delegation?: { invokedBy: string | null; humanActor: string | null } | undefined;
   /** Data of extensions other than caller-governance. */
   extensions?: object | undefined;
@@ -25,8 +25,9 @@ export interface OpenCall {
   target: Target;
 }
 
-/** How a server's process ended: the `output_disposition` of a proxy's `session_close` record. */
-export type SessionEnding = `exit ${number}` | `signal ${string}` | "not started";
+/** How a server's process or an HTTP session ended: the `output_disposition` of a proxy's `session_close` record. */
+export type SessionEnding =
+  `exit ${number}` | `signal ${string}` | "not started" | "deleted" | "expired" | "forgotten" | "proxy stopped";
 
 export function sessionEvent(
   type: "session_start" | "session_close",

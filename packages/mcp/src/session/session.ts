@@ -35,9 +35,12 @@ export class Session {
   readonly #options: SessionOptions;
   /** Requests that are not calls wait here too, so that their answers are not mistaken for a call's. */
   readonly #pending = new PendingRequests<OpenCall[]>();
-  #id: string | null = null;
+  #id: string | null;
+  #openCalls = 0;
 
-  constructor(options: SessionOptions) {
+  /** Give `id` to take part in a session whose start was recorded elsewhere, as each HTTP request does. */
+  constructor(options: SessionOptions, id: string | null = null) {
+    this.#id = id;
     this.#options = options;
   }
 
@@ -86,6 +89,11 @@ export class Session {
     return this.#pending.count > 0;
   }
 
+  /** Whether any recorded call still lacks its result. */
+  get awaitsCalls(): boolean {
+    return this.#openCalls > 0;
+  }
+
   /** Records a result for every call that is still open. */
   abandonAll(disposition: Disposition): void {
     this.#recordResults(this.#pending.takeAll().flat(), disposition);
@@ -100,11 +108,13 @@ export class Session {
 
   #recordCall(target: Target, attribution: Attribution): OpenCall {
     const eventId = this.#record(callEvent(this.#id, attribution, target), attribution.extensions);
+    this.#openCalls++;
     return { eventId, sessionId: this.#id, attribution, target };
   }
 
   /** Other extensions' data describes the decision to let a call through, so a result does not repeat it. */
   #recordResults(calls: readonly OpenCall[] | undefined, disposition: Disposition): void {
+    this.#openCalls -= calls?.length ?? 0;
     for (const call of calls ?? []) this.#options.recorder.record(resultEvent(call, disposition));
   }
 

@@ -1,7 +1,7 @@
 import { addValue, CONTAINER, type Fields, findMember, findMemberByBytes, type Shape } from "./fields.js";
-import { findStringEnd, findWordEnd, QUOTE, TokenText } from "./tokens.js";
+import { findStringEnd, findWordEnd, indexOrEnd, QUOTE, TokenText } from "./tokens.js";
 
-const [TAB, SPACE, COMMA, COLON] = [0x09, 0x20, 0x2c, 0x3a];
+const [TAB, LF, CR, SPACE, COMMA, COLON] = [0x09, 0x0a, 0x0d, 0x20, 0x2c, 0x3a];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 
@@ -54,6 +54,19 @@ export class MessageReader {
       if (this.#state === "in-string") at = this.#readString(bytes, at, end);
       else if (this.#state === "in-word") at = this.#readWord(bytes, at, end);
       else at = this.#readPunctuation(bytes, at, offset);
+    }
+  }
+
+  /** Reads bytes in which a CR or LF is only white space, as in an HTTP body. */
+  readLines(bytes: Buffer): void {
+    let [lf, cr] = [-1, -1];
+    for (let start = 0; start < bytes.length; ) {
+      if (lf < start) lf = indexOrEnd(bytes, LF, start);
+      if (cr < start) cr = indexOrEnd(bytes, CR, start);
+      const end = Math.min(lf, cr);
+      this.read(bytes, start, end, 0);
+      if (end < bytes.length) this.readBreak();
+      start = end + 1;
     }
   }
 

@@ -1,5 +1,6 @@
 import type { Fields, Shape } from "./fields.js";
 import { MessageReader } from "./reader.js";
+import { indexOrEnd } from "./tokens.js";
 
 const LF = 0x0a;
 const CR = 0x0d;
@@ -105,10 +106,4 @@ export class MessageScanner {
       this.#listener.onMessage(fields, this.#line);
     });
   }
-}
-
-/** Where a byte next occurs, or the chunk's length if it does not. */
-export function indexOrEnd(chunk: Buffer, byte: number, from: number): number {
-  const index = chunk.indexOf(byte, from);
-  return index === -1 ? chunk.length : index;
 }

@@ -40,6 +40,12 @@ export function findWordEnd(bytes: Buffer, start: number, end: number): number {
   return at;
 }
 
+/** Where a byte next occurs, or the chunk's length if it does not. */
+export function indexOrEnd(chunk: Buffer, byte: number, from: number): number {
+  const index = chunk.indexOf(byte, from);
+  return index === -1 ? chunk.length : index;
+}
+
 /** Collects the beginning of a token that may arrive in many chunks. */
 export class TokenText {
   #parts: Buffer[] = [];
