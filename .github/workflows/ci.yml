@@ -25,10 +25,10 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: ${{ matrix.node }}
-      - name: Install actionlint
-        run: |
-          go install github.com/rhysd/actionlint/cmd/actionlint@v1.7.12
-          go env GOPATH | sed 's|$|/bin|' >> "$GITHUB_PATH"
+      # .ci/install takes actionlint and the Python SDK from conda-forge.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run
         env:
           AUDIT_RECORD_BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
