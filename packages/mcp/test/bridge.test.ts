@@ -178,6 +178,12 @@ test.each([
   ["OAuth", (r) => r.writeHead(401, { "www-authenticate": "Bearer" }).end("SECRET"), "http 401", /interactive OAuth/],
   ["a redirect", (r) => r.writeHead(307, { location: "/other?SECRET" }).end(), "http 307", /no redirect.*\/other,/],
   ["a gateway's page", (r) => r.writeHead(502).end("<html>SECRET"), "http 502", /HTTP 502 Bad Gateway/],
+  [
+    "an error too deep to copy",
+    (r) => r.writeHead(400).end(`{"error":{"code":1,"message":"","data":${"[".repeat(50_000)}${"]".repeat(50_000)}}}`),
+    "http 400",
+    /HTTP 400/,
+  ],
   ["a page that is not JSON", (r) => r.end("<html>SECRET"), "unanswered", /without an answer/],
   ["no body", (r) => r.writeHead(202).end(), "unanswered", /without an answer/],
   ["an empty stream", (r) => stream(r).end(), "unanswered", /without an answer/],

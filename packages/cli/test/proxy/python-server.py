@@ -30,7 +30,7 @@ async def ask(context: Context[Any, Any, Any]) -> str:
     """Sends the client a request in the middle of the call."""
     question = SamplingMessage(role="user", content=TextContent(type="text", text="SECRET?"))
     answer = await context.session.create_message([question], max_tokens=1, related_request_id=context.request_id)
-    return answer.content.model_dump_json()
+    return str(answer.content)
 
 
 @server.prompt()

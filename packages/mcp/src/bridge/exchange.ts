@@ -43,6 +43,7 @@ export class Exchange {
 
   /** Marks the request with this id as answered or cancelled. Returns false if there is none. */
   settle(id: unknown, result?: unknown): boolean {
+    if (typeof id === "object" && id !== null) return false;
     const key = keyOf(id as Value);
     const sameId = this.#owed.get(key);
     if (!sameId) return false;

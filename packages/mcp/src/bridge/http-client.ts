@@ -263,9 +263,16 @@ async function readError(response: IncomingMessage): Promise<unknown> {
   return undefined;
 }
 
+/** A well-formed JSON-RPC error that can be written out again, which one nested thousands deep cannot. */
 function errorOf(message: unknown): unknown {
   const error = valueAt(message, "error");
-  return Number.isInteger(valueAt(error, "code")) && typeof valueAt(error, "message") === "string" ? error : undefined;
+  if (!Number.isInteger(valueAt(error, "code")) || typeof valueAt(error, "message") !== "string") return undefined;
+  try {
+    JSON.stringify(error);
+    return error;
+  } catch {
+    return undefined;
+  }
 }
 
 function parseJson(text: string): unknown {
