@@ -55,7 +55,10 @@ function sharedServer(program, args) {
 
 async function startHttpProxy(url, flags) {
   const proxy = startProxy(["--url", url, "--listen", "127.0.0.1:0", ...flags], []);
-  const [, address] = await until(() => /listening on (\S+)\n/.exec(proxy.stderr));
+  const [, address] = await until(() => {
+    expect(proxy.child.exitCode, proxy.stderr).toBeNull();
+    return /listening on (\S+)\n/.exec(proxy.stderr);
+  });
   async function stop() {
     proxy.child.kill("SIGTERM");
     await proxy.closed;
