@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 
 export const CLI = fileURLToPath(new URL("../packages/cli/bin/audit-record.js", import.meta.url));
 
-const REPORT_PEAK = fileURLToPath(new URL("./report-peak.cjs", import.meta.url));
+export const REPORT_PEAK = fileURLToPath(new URL("./report-peak.cjs", import.meta.url));
 
 /** @typedef {{ seconds: number, megabytes: number }} Cost */
 

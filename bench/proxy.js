@@ -149,7 +149,7 @@ async function connect(args) {
  * @param {number} expected
  * @returns {void}
  */
-function checkTrail(store, expected) {
+export function checkTrail(store, expected) {
   const { stdout } = spawnSync(process.execPath, [CLI, "verify", "--strict", "--json", store], { encoding: "utf8" });
   const { ok, records } = JSON.parse(stdout);
   if (!ok || records !== expected) throw new Error(`Expected a sound trail of ${expected} records: ${stdout}`);
@@ -160,7 +160,7 @@ function checkTrail(store, expected) {
  * @param {number} share
  * @returns {number}
  */
-function quantile(values, share) {
+export function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length * share)] ?? Number.NaN;
 }
 

@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { benchHttpProxy } from "./http-proxy.js";
 import { makeTrail } from "./make-trail.js";
 import { measure, measureInTurns } from "./measure.js";
 import { benchProxy, PROXY_BUDGET } from "./proxy.js";
@@ -30,6 +31,7 @@ const PARTS = {
   "start-up": benchStartUp,
   record: benchRecord,
   proxy: proxyRows,
+  "http-proxy": (directory) => benchHttpProxy(directory),
 };
 
 const unknown = positionals.find((name) => !Object.hasOwn(PARTS, name));
