@@ -19,7 +19,7 @@ export function relayBody(answer: IncomingMessage, client: ServerResponse, liste
     return;
   }
   answer.pipe(client);
-  if (listener && name === undefined) answer.on("data", observerFor(answer, listener));
+  if (listener && name === undefined) observeOnceSent(answer, client, observerFor(answer, listener));
 }
 
 export function isEventStream(answer: IncomingMessage): boolean {
@@ -33,6 +33,19 @@ function observerFor(answer: IncomingMessage, listener: EventStreamListener): (c
   }
   const reader = new MessageReader(SERVER_SHAPE, listener.onMessage);
   return (chunk) => reader.readLines(chunk);
+}
+
+/** Observes each chunk only after it has left, so that the client works on an answer while its result is recorded. */
+function observeOnceSent(answer: IncomingMessage, client: ServerResponse, observe: (chunk: Buffer) => void): void {
+  const unobserved: Buffer[] = [];
+  function catchUp(): void {
+    for (const chunk of unobserved.splice(0)) observe(chunk);
+  }
+  answer.on("data", (chunk: Buffer) => {
+    if (unobserved.push(chunk) === 1) setImmediate(catchUp);
+  });
+  // This must run before the listener that gives up on the calls which are still open.
+  client.prependListener("close", catchUp);
 }
 
 /** Passes on each compressed chunk once it has been decoded, so that a stream cannot end before its answer is seen. */
