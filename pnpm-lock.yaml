@@ -107,6 +107,9 @@ importers:
       '@eslint-community/regexpp':
         specifier: ^4.12.1
         version: 4.12.4
+      ajv:
+        specifier: ^8.20.0
+        version: 8.20.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -308,6 +311,9 @@ importers:
       '@eslint-community/regexpp':
         specifier: 'catalog:'
         version: 4.12.4
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -363,6 +369,9 @@ importers:
       '@audit-record/extensions':
         specifier: workspace:*
         version: link:../extensions
+      '@audit-record/gate':
+        specifier: workspace:*
+        version: link:../gate
       '@audit-record/hosts':
         specifier: workspace:*
         version: link:../hosts
@@ -472,6 +481,28 @@ importers:
       '@audit-record/ext-runtime-security':
         specifier: workspace:*
         version: link:../ext-runtime-security
+
+  packages/gate:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+      '@audit-record/ext-admission-control':
+        specifier: workspace:*
+        version: link:../ext-admission-control
+      '@audit-record/ext-runtime-security':
+        specifier: workspace:*
+        version: link:../ext-runtime-security
+      ajv:
+        specifier: 'catalog:'
+        version: 8.20.0
+      jsonc-parser:
+        specifier: 'catalog:'
+        version: 3.3.1
+    devDependencies:
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
 
   packages/generator:
     dependencies:

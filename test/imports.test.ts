@@ -17,6 +17,7 @@ const MAY_IMPORT = {
   report: ["core", "chain"],
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
+  gate: ["core", "ext-admission-control", "ext-runtime-security"],
   mcp: ["core", "recorder", "ext-caller-governance"],
   hosts: ["core", "mcp"],
   registry: ["core"],
