@@ -21,6 +21,8 @@ const WARM_UP_TURNS = 4;
 /** The pause between turns, so that the proxy's last writes do not slow the other side's turn. */
 const SETTLE_MS = 300;
 const STREAMS = 1000;
+/** V8 lets garbage pile up while it has room. With this limit on its heap, a proxy that leaks crashes instead. */
+const HEAP_MEGABYTES = 96;
 
 const LISTEN = `.listen(0, "127.0.0.1", function () {
     console.error("listening on http://127.0.0.1:" + this.address().port + "/mcp");
@@ -108,7 +110,7 @@ async function compareRoundTrips(server, store, calls) {
  * @returns {Promise<Row>}
  */
 async function measureMemory(server, store, sessions) {
-  const proxy = await startProxy(server, store);
+  const proxy = await startProxy(server, store, [`--max-old-space-size=${HEAP_MEGABYTES}`]);
   const start = performance.now();
   let megabytes = 0;
   try {
@@ -126,12 +128,28 @@ async function measureMemory(server, store, sessions) {
   }
   const cost = { seconds: (performance.now() - start) / 1000, megabytes };
   checkTrail(store, 2 * (STREAMS + sessions));
-  return { work: `reverse proxy, ${STREAMS} open streams and ${sessions} sessions never closed`, cost, records: 0 };
+  return {
+    work: `reverse proxy, ${STREAMS} open streams and ${sessions} sessions never closed, heap of ${HEAP_MEGABYTES} MB`,
+    cost,
+    records: 0,
+  };
 }
 
-/** @type {(server: Listener, store: string) => Promise<Listener>} */
-const startProxy = ({ url }, store) =>
-  listen([CLI, "proxy", "--url", url, "--listen", "127.0.0.1:0", "--store", store, "--journal", `${store}-journal`]);
+/** @type {(server: Listener, store: string, nodeFlags?: string[]) => Promise<Listener>} */
+const startProxy = ({ url }, store, nodeFlags = []) =>
+  listen([
+    ...nodeFlags,
+    CLI,
+    "proxy",
+    "--url",
+    url,
+    "--listen",
+    "127.0.0.1:0",
+    "--store",
+    store,
+    "--journal",
+    `${store}-journal`,
+  ]);
 
 /**
  * @param {string[]} args
