@@ -95,6 +95,8 @@ export const entry = {
       "resource_read": "A resource is read. Added by audit-record; the reference implementation does not use it.",
       "prompt_get": "A prompt is fetched. Added by audit-record; the reference implementation does not use it.",
       "call_result": "An earlier call ends. Added by audit-record; the reference implementation does not use it.",
+      "call_decision": "The hold on an earlier call ends. Added by audit-record; the reference implementation does not use it.",
+      "message_refused": "A gate refuses a message in which it can find no call. Added by audit-record; the reference implementation does not use it.",
       "audit_gap": "The recorder reports that it lost events. Added by audit-record; the reference implementation does not use it."
     }
   }

@@ -1,6 +1,7 @@
 // The form of every event that the proxy and the wrapper record.
 import { createHash } from "node:crypto";
 import { userInfo } from "node:os";
+import type { Outcome } from "@audit-record/core";
 import type { RecorderEvent } from "@audit-record/recorder";
 import type { Disposition, Target } from "./messages.js";
 
@@ -15,7 +16,24 @@ export interface Attribution {
   delegation?: { invokedBy: string | null; humanActor: string | null } | undefined;
   /** Data of extensions other than caller-governance. */
   extensions?: object | undefined;
+  /** What a gate decided. A producer gives this for all of its events or for none. Without it, all is `allowed`. */
+  verdict?: Verdict | undefined;
 }
+
+/** A gate's decision, as a record shows it. */
+export interface Verdict {
+  outcome: Outcome;
+  /** Why the call was stopped, or would have been. */
+  reason: string | null;
+  /** Whether a gate that only watches let through what it would have stopped. */
+  flagged: boolean;
+}
+
+/** The verdict on whatever a gate has nothing against. */
+export const PASSED: Verdict = { outcome: "allowed", reason: null, flagged: false };
+
+/** The events that a gate records apart from any call. */
+export type GateEventType = "policy_evaluation" | "server_discovery" | "admission_recheck" | "message_refused";
 
 /** A call that has been recorded, and whose result has not. */
 export interface OpenCall {
@@ -48,6 +66,20 @@ export function resultEvent(call: OpenCall, disposition: Disposition): RecorderE
   return event;
 }
 
+/** How the hold on a call ended. */
+export function decisionEvent(call: OpenCall, attribution: Attribution): RecorderEvent {
+  return { ...toEvent("call_decision", call.sessionId, attribution, call.target, undefined), follows: call.eventId };
+}
+
+export function gateEvent(
+  type: GateEventType,
+  sessionId: string | null,
+  attribution: Attribution,
+  tool: string | null,
+): RecorderEvent {
+  return { ...toEvent(type, sessionId, attribution, undefined, undefined), tool_name: tool };
+}
+
 /** The `session_id` for an `Mcp-Session-Id`. It is a digest, since whoever knows the real id may be able to use it. */
 export function digestSessionId(mcpSessionId: string): string {
   return createHash("sha256").update(mcpSessionId).digest("hex").slice(0, 32);
@@ -66,7 +98,7 @@ export function systemUser(): string {
 function toEvent(
   type: string,
   sessionId: string | null,
-  { principal, purpose, server, delegation }: Attribution,
+  { principal, purpose, server, delegation, verdict }: Attribution,
   target: Target | undefined,
   disposition: Disposition | SessionEnding | undefined,
 ): RecorderEvent {
@@ -74,15 +106,16 @@ function toEvent(
     principal_id: principal,
     event_type: type,
     tool_name: target?.name ?? null,
-    // We enforce no policy, and a tool that fails was still allowed to run.
-    outcome: "allowed",
+    // A tool that fails was still allowed to run.
+    outcome: type === "call_result" ? "allowed" : (verdict?.outcome ?? "allowed"),
     extensions: {
       // The optional fields are always present, because §2.2 forbids a producer to mix absent and null.
       "caller-governance": {
         purpose_declared: purpose,
         session_id: sessionId,
         sources_touched: target?.uri ? [server, target.uri] : [server],
-        output_disposition: disposition ?? null,
+        output_disposition: disposition ?? verdict?.reason ?? null,
+        ...(verdict && { flagged: verdict.flagged }),
         ...(delegation && { invoked_by_principal_id: delegation.invokedBy, human_actor_id: delegation.humanActor }),
       },
     },

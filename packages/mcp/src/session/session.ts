@@ -1,7 +1,17 @@
 import type { AuditRecordError } from "@audit-record/core";
 import type { PacedRecorder, Recorder, RecorderEvent } from "@audit-record/recorder";
 import type { Fields } from "../wire/fields.js";
-import { type Attribution, callEvent, type OpenCall, resultEvent, type SessionEnding, sessionEvent } from "./events.js";
+import {
+  type Attribution,
+  callEvent,
+  decisionEvent,
+  type GateEventType,
+  gateEvent,
+  type OpenCall,
+  resultEvent,
+  type SessionEnding,
+  sessionEvent,
+} from "./events.js";
 import {
   type Disposition,
   findAmbiguity,
@@ -65,6 +75,31 @@ export class Session {
       this.#recordResults(this.#pending.take(scope, fields.cancelledId?.at(-1)), "cancelled");
     }
     this.#awaitAnswer(fields, calls, scope);
+  }
+
+  /** Records a call that a gate refuses or holds. No answer to it is awaited, unless it is released. */
+  stop(fields: Fields, target: Target, attribution: Attribution): OpenCall {
+    const purpose = this.#options.clientPurpose ? readClientPurpose(fields) : undefined;
+    const call = this.#recordCall(target, purpose === undefined ? attribution : { ...attribution, purpose });
+    this.#openCalls--;
+    return call;
+  }
+
+  /** Records how the hold on a call ended, and gives that record's id. */
+  decide(call: OpenCall, attribution: Attribution): string {
+    const event = decisionEvent(call, { ...attribution, purpose: call.attribution.purpose });
+    return this.#record(event, attribution.extensions);
+  }
+
+  /** Awaits the answer to a held call, which is about to be forwarded. */
+  release(fields: Fields, call: OpenCall, scope = ""): void {
+    this.#openCalls++;
+    this.#awaitAnswer(fields, [call], scope);
+  }
+
+  /** Records something that a gate found or did apart from any call, and gives the record's id. */
+  note(type: GateEventType, attribution: Attribution, tool: string | null = null): string {
+    return this.#record(gateEvent(type, this.#id, attribution, tool), attribution.extensions);
   }
 
   /** Takes a message from the server. Anything but a JSON-RPC response is ignored. */
