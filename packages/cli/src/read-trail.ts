@@ -73,7 +73,8 @@ export async function readEachTrail(
   return { ok, trails: named, findings };
 }
 
-async function optionsOf(flags: TrailFlags & VerdictFlags): Promise<VerifyTrailOptions & VerifyInputsOptions> {
+/** The options of the library that the flags stand for. */
+export async function optionsOf(flags: TrailFlags & VerdictFlags): Promise<VerifyTrailOptions & VerifyInputsOptions> {
   const { strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads, recursive } = flags;
   return {
     ...{ strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads, recursive },

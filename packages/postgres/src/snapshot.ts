@@ -1,6 +1,6 @@
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { finding, quote } from "@audit-record/core/internal";
-import type { Snapshot } from "@audit-record/recorder";
+import type { RecordPlace, Snapshot, SnapshotSource } from "@audit-record/recorder";
 import { chainNamed, checkTables, readManifest, type Tables } from "./chain.js";
 import { Connection } from "./connection.js";
 import { type Row, rowToLines } from "./row-line.js";
@@ -16,8 +16,16 @@ const BEGIN = `
   SELECT set_config(name, '0', true) FROM pg_catalog.pg_settings WHERE name = 'transaction_timeout'`;
 const MOST_ROWS = 2000;
 const PAGE_SIZE = 4 * 1024 * 1024;
+// A server that stops answering must count as an outage, or its follower would wait in silence.
+const QUERY_TIMEOUT_MS = 60_000;
 const NAMES_IN_MESSAGE = 20;
 const DEFAULT_CHAIN = chainNamed();
+
+/** The rows that a snapshot holds, as the part of a query that follows its columns. */
+interface Rows {
+  sql: string;
+  values: unknown[];
+}
 
 /**
  * Takes a snapshot of one chain, as a source for `verifyTrail`. It holds a transaction open until it is closed.
@@ -32,23 +40,34 @@ const DEFAULT_CHAIN = chainNamed();
  */
 export async function snapshotPostgres(url: string, options: PostgresStoreOptions = {}): Promise<Snapshot> {
   checkUrl(url);
-  const chain = chainNamed(options.chain);
   const connection = new Connection(url);
-  try {
-    await connection.query(BEGIN);
-    const manifest = await readManifest(connection, chain);
-    const { isOwn, tables } = manifest;
-    if (!isOwn || options.chain === undefined) await refuseWrongChain(connection, tables, chain, isOwn);
-    let cursors = 0;
-    const name = `${connection.place} (chain ${chain})`;
-    const open = (): AsyncIterable<Uint8Array> => readChain(connection, tables, chain, `reading_${++cursors}`);
-    const findings = await noteReplica(connection, name);
-    const close = async (): Promise<void> => connection.close();
-    return { sources: [{ name, open }], manifest: manifest.text, verbatim: true, findings, close };
-  } catch (error) {
-    connection.close();
-    throw error;
-  }
+  return beginSnapshot(connection, options, undefined, async () => connection.close());
+}
+
+/**
+ * Makes one chain a source for `followTrail`. Its snapshots share a connection, which holds no transaction between them
+ * and is made again if it is lost. Taking a snapshot throws as {@link snapshotPostgres} does.
+ *
+ * @throws `invalid-option`.
+ * @example
+ * ```ts
+ * const chain = postgresSnapshots("postgres://auditor@db.example.org/audit", { chain: "eu-west" });
+ * await followTrail([chain], { extensions, onRecords }).finally(() => chain.close());
+ * ```
+ */
+export function postgresSnapshots(url: string, options: PostgresStoreOptions = {}): SnapshotSource & { close(): void } {
+  checkUrl(url);
+  let shared: Connection | undefined;
+  return {
+    snapshot(from) {
+      if (shared === undefined || shared.broken) shared = new Connection(url, { queryTimeoutMs: QUERY_TIMEOUT_MS });
+      const connection = shared;
+      return beginSnapshot(connection, options, from, async () => {
+        await connection.query("ROLLBACK").catch(() => connection.close());
+      });
+    },
+    close: () => shared?.close(),
+  };
 }
 
 /**
@@ -72,6 +91,39 @@ export async function postgresChains(url: string): Promise<{ name: string; snaps
       .map(({ chain }) => ({ name: chain, snapshot: () => snapshotPostgres(url, { chain }) }));
   } finally {
     connection.close();
+  }
+}
+
+async function beginSnapshot(
+  connection: Connection,
+  options: PostgresStoreOptions,
+  from: RecordPlace | undefined,
+  close: () => Promise<void>,
+): Promise<Snapshot> {
+  try {
+    const chain = chainNamed(options.chain);
+    await connection.query(BEGIN);
+    const manifest = await readManifest(connection, chain);
+    const { isOwn, tables } = manifest;
+    if (!isOwn || options.chain === undefined) await refuseWrongChain(connection, tables, chain, isOwn);
+    // A whole reading has no lower bound, so that it also meets a row whose position was edited to zero or null.
+    const rows: Rows =
+      from === undefined
+        ? { sql: `FROM ${tables.records} WHERE chain = $1 ORDER BY position`, values: [chain] }
+        : {
+            sql: `FROM ${tables.records} WHERE chain = $1 AND position >= $2 ORDER BY position`,
+            values: [chain, from.line],
+          };
+    const [first] = await connection.query<Pick<Row, "position">>(`SELECT position ${rows.sql} LIMIT 1`, rows.values);
+    const start = first && { line: Number(first.position) };
+    let cursors = 0;
+    const name = `${connection.place} (chain ${chain})`;
+    const open = (): AsyncIterable<Uint8Array> => readChain(connection, rows, `reading_${++cursors}`);
+    const findings = await noteReplica(connection, name);
+    return { sources: [{ name, open }], manifest: manifest.text, verbatim: true, findings, start, close };
+  } catch (error) {
+    connection.close();
+    throw error;
   }
 }
 
@@ -108,17 +160,8 @@ async function noteReplica(connection: Connection, name: string): Promise<Findin
   return server?.replica ? [{ ...finding("read-replica", message), file: name }] : [];
 }
 
-async function* readChain(
-  connection: Connection,
-  tables: Tables,
-  chain: string,
-  cursor: string,
-): AsyncGenerator<Uint8Array> {
-  await connection.query(
-    `DECLARE ${cursor} NO SCROLL CURSOR FOR
-     SELECT position, record FROM ${tables.records} WHERE chain = $1 ORDER BY position`,
-    [chain],
-  );
+async function* readChain(connection: Connection, { sql, values }: Rows, cursor: string): AsyncGenerator<Uint8Array> {
+  await connection.query(`DECLARE ${cursor} NO SCROLL CURSOR FOR SELECT position, record ${sql}`, values);
   let before: Row | undefined;
   // The first page is short, and each later one is sized by the rows of the one before.
   for (let count = 8; ; ) {

@@ -9,7 +9,7 @@ export {
 } from "./journal/drain.js";
 export type { JournalOptions } from "./journal/settings.js";
 export { createRecorder } from "./recorder.js";
-export type { Snapshot } from "./snapshot.js";
+export type { RecordPlace, Snapshot, SnapshotSource } from "./snapshot.js";
 export type { Batch, Damage, SealedRecord, Store, StoreOptions } from "./store.js";
 export type {
   Counters,

@@ -25,6 +25,27 @@ export interface Snapshot {
   directory?: string;
   /** What limits this reading, such as records that were held back. These become findings of the report. */
   findings?: readonly Finding[];
+  /** Where the first source begins in the store, if that may be anywhere but at the start of a file. */
+  start?: RecordPlace | undefined;
   /** Releases what the snapshot holds. Whoever took the snapshot calls this. */
   close(): Promise<void>;
+}
+
+/**
+ * Where a record was last seen, so that a snapshot can begin with it and leave out all before it. The store may have
+ * changed since, so the reader must check that the first record is the one that it knows, as `followTrail` does.
+ */
+export interface RecordPlace {
+  /** The line on which the record begins, from 1. In a database, it is the position of the record's row. */
+  line: number;
+  /** The name of the record's file, without its directory. */
+  file?: string;
+  /** How many bytes of that file come before the line. */
+  offset?: number;
+}
+
+/** A store of which snapshots can be taken again and again. It is a source for `followTrail`. */
+export interface SnapshotSource {
+  /** Takes a snapshot, which begins at `from` if that is given. Close each one before you take the next. */
+  snapshot(from?: RecordPlace): Promise<Snapshot>;
 }

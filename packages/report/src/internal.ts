@@ -4,6 +4,7 @@ export { csvFormat } from "./records/csv.js";
 export { type FilterOptions, RecordFilter } from "./records/filter.js";
 export type { RecordFormat } from "./records/format.js";
 export { jsonlFormat } from "./records/jsonl.js";
+export { ocsfFormat } from "./records/ocsf.js";
 export { tableFormat } from "./records/table.js";
 export { parseBound, parsePeriod } from "./records/time.js";
 export { formatFinding } from "./text.js";

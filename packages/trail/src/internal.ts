@@ -1,3 +1,4 @@
+export { parseCursor } from "./follow/cursor.js";
 export { type HashedRecord, hashRecords } from "./hash-records.js";
 export type { ManifestText } from "./input/manifests.js";
 export { unreadable } from "./node/io-error.js";

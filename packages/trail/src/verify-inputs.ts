@@ -1,5 +1,11 @@
 import type { Report } from "@audit-record/chain";
-import { hashOption, type InternalVerifyOptions, isOwnManifest, verifyRanges } from "@audit-record/chain/internal";
+import {
+  hashOption,
+  type InternalVerifyOptions,
+  isOwnManifest,
+  type Range,
+  verifyRanges,
+} from "@audit-record/chain/internal";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { type Progress, TrailReader } from "./checking/trail-reader.js";
 import type { Input, Platform } from "./input/input.js";
@@ -20,6 +26,8 @@ export interface VerifyInputsOptions extends InternalVerifyOptions {
   onProgress?: ((progress: Progress) => void) | undefined;
   /** The name of the file that `manifest` came from, for the findings about it. */
   manifestFile?: string | undefined;
+  /** Is shown each range before its links are checked, and after every record of the range before. */
+  onRange?: ((range: Range) => Promise<void>) | undefined;
   /** Is called before the first record, with the manifest that is used. */
   onManifest?: ((manifest: ManifestText | undefined) => unknown) | undefined;
 }
@@ -48,6 +56,7 @@ export async function verifyInputs(trail: Trail, options: VerifyInputsOptions, p
     allowSegments,
     anyOrder,
     onProgress,
+    onRange: options.onRange,
   });
   const report = await verifyRanges(reader, { ...options, manifest: manifest?.text });
 

@@ -12,19 +12,28 @@ export function addReadingCommands(program: Command, act: Act): void {
     .command("show")
     .description("print a trail as a table, verifying it on the way")
     .option("--field <name>", "add a column for an extension's field, such as purpose_declared; may repeat", collect)
-    .option("--wide", "show long values whole");
+    .option("--wide", "show long values whole")
+    .addOption(followOption());
   addReadingOptions(show)
     .addHelpText("after", "\nExample:\n  audit-record show ./trail --outcome denied --since 2026-06-01")
     .action(act(async (io, sources, flags) => (await import("../reading/show.js")).show(io, sources, flags)));
 
   const exporting = program
     .command("export")
-    .description("print a trail as JSON Lines or CSV, verifying it on the way")
+    .description("print a trail as JSON Lines, CSV or OCSF events, verifying it on the way")
     .addOption(
-      new Option("--format <format>", "only jsonl can be verified again").choices(["jsonl", "csv"]).default("jsonl"),
+      new Option("--format <format>", "only jsonl can be verified again")
+        .choices(["jsonl", "csv", "ocsf"])
+        .default("jsonl"),
     )
     .option("--out <file>", "write to this file in place of standard output", once)
-    .option("--manifest-out <file>", "also write the trail's manifest to this file", once);
+    .option("--manifest-out <file>", "also write the trail's manifest to this file", once)
+    .addOption(followOption().conflicts(["out", "manifestOut"]))
+    .addOption(
+      new Option("--cursor <file>", "print only what follows the record that this file names, and keep it up to date")
+        .argParser(once)
+        .conflicts(["anyOrder", "manifestOut"]),
+    );
   addReadingOptions(exporting)
     .addHelpText("after", "\nExample:\n  audit-record export ./trail --manifest-out manifest.json --out trail.jsonl")
     .action(act(async (io, sources, flags) => (await import("../reading/export.js")).exportTrail(io, sources, flags)));
@@ -49,6 +58,10 @@ function addReadingOptions(command: Command): Command {
     )
     .option("--integrity-only", "fail only on broken hashes and links");
   return addTrailOptions(command).addHelpText("after", FILTER_HELP);
+}
+
+function followOption(): Option {
+  return new Option("--follow", "keep printing new records, until a signal or the first fault").conflicts("anyOrder");
 }
 
 function collectOutcome(value: string, earlier?: string[]): string[] {

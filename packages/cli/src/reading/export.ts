@@ -1,34 +1,43 @@
 import { resolve } from "node:path";
 import type { Report } from "@audit-record/chain";
-import type { FindingCode } from "@audit-record/core";
-import { csvFormat, jsonlFormat } from "@audit-record/report/internal";
+import type { Extension, FindingCode } from "@audit-record/core";
+import { csvFormat, jsonlFormat, ocsfFormat, type RecordFormat } from "@audit-record/report/internal";
 import type { Invocation } from "../io.js";
 import { checkOutputFile, streamOutputFile, writeOutputFile } from "../output-file.js";
 import { defaultStore } from "../proxy/default-store.js";
 import { say } from "../say.js";
-import { printRecords, type ReadingFlags } from "./print-records.js";
+import { type FollowFlags, printNewRecords } from "./follow.js";
+import { printRecords } from "./print-records.js";
 
 /** The options of `export`. */
-interface ExportFlags extends ReadingFlags {
-  format: "jsonl" | "csv";
-  out?: string;
+interface ExportFlags extends FollowFlags {
+  format: "jsonl" | "csv" | "ocsf";
   manifestOut?: string;
 }
+
+declare const PACKAGE_VERSION: string;
 
 /** These errors depend on the manifest or on the kind of store, and an export's records carry neither. */
 const ERRORS_OF_THE_SOURCE: readonly FindingCode[] = ["not-normalized", "unprotected-field", "invalid-manifest"];
 
-/** Writes a trail as JSON Lines or CSV, to standard output or to a file. */
+/** Writes a trail as JSON Lines, CSV or OCSF events, to standard output or to a file. */
 export async function exportTrail(io: Invocation, sources: string[], flags: ExportFlags): Promise<number> {
-  const { out, manifestOut, manifest, registry = [] } = flags;
+  const { out, manifestOut, cursor, manifest, registry = [] } = flags;
   const inputs = [...(sources.length > 0 ? sources : [defaultStore(io)]), manifest, ...registry];
   if (manifestOut !== undefined) await checkOutputFile(io, "--manifest-out", manifestOut, inputs, "a manifest");
-  if (out === undefined) return exportRecords(io, sources, flags);
-
-  await checkOutputFile(io, "--out", out, inputs);
-  if (manifestOut !== undefined && resolve(manifestOut) === resolve(out)) {
-    throw new Error(`--out and --manifest-out are both ${out}. Choose two names.`);
+  if (cursor !== undefined) await checkOutputFile(io, "--cursor", cursor, inputs);
+  if (out !== undefined) {
+    await checkOutputFile(io, "--out", out, inputs);
+    for (const [flag, other] of Object.entries({ "--manifest-out": manifestOut, "--cursor": cursor })) {
+      if (other !== undefined && resolve(other) === resolve(out)) {
+        throw new Error(`--out and ${flag} are both ${out}. Choose two names.`);
+      }
+    }
   }
+  if (flags.follow || cursor !== undefined) {
+    return printNewRecords(io, sources, flags, (extensions) => formatOf(io, flags, extensions));
+  }
+  if (out === undefined) return exportRecords(io, sources, flags);
   return streamOutputFile(out, (write) => exportRecords(io, sources, flags, write));
 }
 
@@ -47,13 +56,19 @@ async function exportRecords(
           throw new Error(`There is no manifest to write to ${manifestOut}: the trail has none.`);
         await writeOutputFile(manifestOut, manifest.text);
       }
-      return format === "csv" ? csvFormat(extensions) : jsonlFormat(write === undefined && io.stdout.isTTY === true);
+      return formatOf(io, flags, extensions);
     },
   });
   if (report !== undefined && format === "jsonl") {
     for (const line of verificationAdvice(report, flags, filtered)) say(io, line);
   }
   return status;
+}
+
+function formatOf(io: Invocation, { format, out }: ExportFlags, extensions: readonly Extension[]): RecordFormat {
+  if (format === "csv") return csvFormat(extensions);
+  if (format === "ocsf") return ocsfFormat(PACKAGE_VERSION);
+  return jsonlFormat(out === undefined && io.stdout.isTTY === true);
 }
 
 /** The ways in which verifying the export will differ from verifying the trail, a line each. */

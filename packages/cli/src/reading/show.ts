@@ -1,23 +1,25 @@
 import type { Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
-import { tableFormat } from "@audit-record/report/internal";
+import { type RecordFormat, tableFormat } from "@audit-record/report/internal";
 import stringWidth from "string-width";
 import type { Invocation } from "../io.js";
+import { printNewRecords } from "./follow.js";
 import { printRecords, type ReadingFlags } from "./print-records.js";
 
 /** The options of `show`. */
 interface ShowFlags extends ReadingFlags {
   field?: string[];
   wide?: boolean;
+  follow?: boolean;
 }
 
 /** Prints a trail as a table. */
 export async function show(io: Invocation, sources: string[], flags: ShowFlags): Promise<number> {
   const { field = [], wide = false } = flags;
-  const { status } = await printRecords(io, sources, flags, {
-    start: ({ extensions }) =>
-      tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide, widthOf: stringWidth }),
-  });
+  const formatFor = (extensions: readonly Extension[]): RecordFormat =>
+    tableFormat({ fields: field.map((name) => resolveField(name, extensions)), wide, widthOf: stringWidth });
+  if (flags.follow) return printNewRecords(io, sources, flags, formatFor);
+  const { status } = await printRecords(io, sources, flags, { start: ({ extensions }) => formatFor(extensions) });
   return status;
 }
 

@@ -1,12 +1,12 @@
-import { statSync } from "node:fs";
+import { createReadStream, statSync } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { isOwnManifest } from "@audit-record/chain/internal";
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { finding, MAX_RECORD_BYTES, messageOf } from "@audit-record/core/internal";
 import { checkFormat } from "../manifest.js";
-import type { Snapshot } from "../snapshot.js";
+import type { RecordPlace, Snapshot } from "../snapshot.js";
 import { hasCode, ifPresent, readRange, syncDirectory, withFile } from "./files.js";
 import { DIRECTORY, fileNumber, MANIFEST, SIDE_DIRECTORY } from "./layout.js";
 import { withLock } from "./lock.js";
@@ -27,8 +27,10 @@ interface RecordFile {
 
 /**
  * Takes a snapshot of a directory store, which writers may be using. It writes nothing. `verifyTrail` does this itself
- * when it is given a store's path, so call it only to read the same moment more than once.
+ * when it is given a store's path, so call it only to read the same moment more than once, or only a later part.
  *
+ * @param options - With `from`, the snapshot holds only the store's numbered files from that place on, and is empty if
+ * the place is not in one of them.
  * @throws `store-not-found` if the path is no directory store, `unknown-store-format` or `unreadable-input`.
  * @example
  * ```ts
@@ -36,16 +38,19 @@ interface RecordFile {
  * const report = await verifyTrail([snapshot], { extensions }).finally(() => snapshot.close());
  * ```
  */
-export async function snapshotDirectory(directory: string): Promise<Snapshot> {
+export async function snapshotDirectory(directory: string, options: { from?: RecordPlace } = {}): Promise<Snapshot> {
   try {
     if (!(await isDirectoryStore(directory))) {
       throw new AuditRecordError("store-not-found", `${directory} is not a directory store.`);
     }
     const manifest = await readManifest(directory);
     checkFormat(manifest ?? "", DIRECTORY, directory);
-    const { files, findings } = await listDurableFiles(directory);
-    const sources = files.map(({ path, length }) => ({ path, length }));
-    return { sources, manifest, verbatim: true, directory, findings, close: async () => {} };
+    const { from } = options;
+    const first = from === undefined ? 0 : (fileNumber(from.file ?? "") ?? Infinity);
+    const { files, findings } = await listDurableFiles(directory, first);
+    const common = { manifest, verbatim: true, findings, close: async () => {} };
+    if (from !== undefined) return { ...common, sources: sourcesFrom(from, files), start: from };
+    return { ...common, sources: files.map(({ path, length }) => ({ path, length })), directory };
   } catch (cause) {
     if (cause instanceof AuditRecordError) throw cause;
     throw new AuditRecordError("unreadable-input", `Cannot read ${directory}: ${messageOf(cause)}.`, { cause });
@@ -56,6 +61,12 @@ export async function snapshotDirectory(directory: string): Promise<Snapshot> {
 export async function isDirectoryStore(directory: string): Promise<boolean> {
   const side = await stat(join(directory, SIDE_DIRECTORY)).catch(() => undefined);
   return side?.isDirectory() === true || isOwnManifest(await readManifest(directory).catch(() => undefined));
+}
+
+function sourcesFrom({ file, offset = 0 }: RecordPlace, [first, ...later]: RecordFile[]): Snapshot["sources"] {
+  if (first === undefined || basename(first.path) !== file || first.length <= offset) return [];
+  const open = (): AsyncIterable<Uint8Array> => createReadStream(first.path, { start: offset, end: first.length - 1 });
+  return [{ name: first.path, open }, ...later.map(({ path, length }) => ({ path, length }))];
 }
 
 async function readManifest(directory: string): Promise<string | undefined> {
@@ -71,16 +82,19 @@ async function readManifest(directory: string): Promise<string | undefined> {
  * has one. While a writer is at work the list ends at its mark. Whoever can write the store can also hold its lock and
  * move its mark, so any whole record that was there at the start and is left out gets a finding.
  */
-async function listDurableFiles(directory: string): Promise<{ files: RecordFile[]; findings: Finding[] }> {
-  const atStart = await listFiles(directory);
+async function listDurableFiles(
+  directory: string,
+  first: number,
+): Promise<{ files: RecordFile[]; findings: Finding[] }> {
+  const atStart = await listFiles(directory, first);
   let files: RecordFile[];
   try {
-    files = await withLock(directory, { shared: true, timeoutMs: WAIT_MS }, () => listFiles(directory));
+    files = await withLock(directory, { shared: true, timeoutMs: WAIT_MS }, () => listFiles(directory, first));
   } catch (error) {
     // Either a slow or suspended writer has the lock, or this reader cannot use the lock at all.
     const mark = hasCode(error, "store-busy") ? await readSteadyMark(directory) : await watchMark(directory, atStart);
     if (mark !== undefined) {
-      return { files: cutAt(mark, await listFiles(directory)), findings: await findHeldBack(atStart, mark) };
+      return { files: cutAt(mark, await listFiles(directory, first)), findings: await findHeldBack(atStart, mark) };
     }
     files = atStart;
   }
@@ -110,13 +124,15 @@ async function readSteadyMark(directory: string): Promise<Mark | undefined> {
   }
 }
 
-async function listFiles(directory: string): Promise<RecordFile[]> {
+/** Lists the files whose number is at least `first`. */
+async function listFiles(directory: string, first: number): Promise<RecordFile[]> {
   return (await readdir(directory)).sort().flatMap((name) => {
     const path = join(directory, name);
     const number = fileNumber(name);
+    if (number === undefined || number < first) return [];
     // A store can have many thousands of files, and the lock is held meanwhile.
-    const stats = number === undefined ? undefined : statSync(path, { bigint: true, throwIfNoEntry: false });
-    return number !== undefined && stats?.isFile() ? [{ path, number, length: Number(stats.size) }] : [];
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats?.isFile() ? [{ path, number, length: Number(stats.size) }] : [];
   });
 }
 

@@ -25,6 +25,7 @@ export interface ReaderOptions {
   /** The caller follows the links itself, so the files need no order. */
   anyOrder: boolean;
   onProgress: ((progress: Progress) => void) | undefined;
+  onRange?: ((range: Range) => Promise<void>) | undefined;
 }
 
 /** Reads inputs in the order of their links, as checked ranges. */
@@ -68,6 +69,7 @@ export class TrailReader implements RangeReader {
           progress.records += range.lines.length;
           onProgress?.({ ...progress });
           range.file = input.name;
+          await this.options.onRange?.(range);
           yield range;
         }
         watch.finish();
