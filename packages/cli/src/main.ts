@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { addCheckpointCommands } from "./commands/checkpoint.js";
 import { addConformanceCommand } from "./commands/conformance.js";
 import { addHostCommands } from "./commands/hosts.js";
+import { addIncidentCommands } from "./commands/incidents.js";
 import { addInitCommand } from "./commands/init.js";
 import { addProxyCommand } from "./commands/proxy.js";
 import { addReadingCommands } from "./commands/reading.js";
@@ -66,6 +67,7 @@ function defineProgram(io: Invocation, act: Act): Command {
 
   addVerifyCommands(program, act);
   addReadingCommands(program, act);
+  addIncidentCommands(program, act);
   addRecordingCommands(program, act);
   addInitCommand(program, act);
   addProxyCommand(program, act);

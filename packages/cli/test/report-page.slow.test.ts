@@ -66,7 +66,7 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
     expect(await text("#proven")).toContain("6 records are unchanged");
     expect(await text("#limits")).toContain("the other 4 records");
     expect(await blocks()).toBe("aaaaaallll");
-    expect((await texts("#activity .bar title")).filter((title) => title.endsWith(": 1 record"))).toHaveLength(10);
+    expect((await texts("#activity .bar title")).filter((title) => title.endsWith(": 1 call"))).toHaveLength(10);
     const counts = (id) => texts(`#${id} tbody td:not(:last-child)`);
     expect(await counts("by-principal")).toEqual(["alice", "8", "bob", "2"]);
     expect(await counts("by-tool")).toEqual(["search", "8", "export", "2"]);
@@ -149,13 +149,17 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
       event_id: markup,
       principal_id: markup,
       tool_name: markup,
-      event_type: markup,
+
       outcome: markup,
       occurred_at: markup,
     };
     space.write(
       "<img src=y.png>",
-      makeRecords(2, () => ({ ...fields, extensions: { ...purpose(markup), [markup]: {} } })),
+      makeRecords(2, (position) => ({
+        ...fields,
+        event_type: position === 1 ? markup : "tool_call",
+        extensions: { ...purpose(markup), [markup]: {} },
+      })),
     );
     space.write("manifest", manifestFor("sha-256", markup));
     const { page, text } = await open(space, "<img src=y.png>", "--manifest", "manifest");
@@ -178,11 +182,11 @@ describe.skipIf(skipWithoutChromium())("in Chromium", () => {
       ),
     );
     await run("verify", "trail", "--html", "report.html");
-    const page = await browser.newPage({ offline: true, viewport: { width: 380, height: 700 } });
+    const page = await browser.newPage({ offline: true, viewport: { width: 375, height: 700 } });
     onTestFinished(() => page.close());
     await page.goto(pathToFileURL(path("report.html")).href);
     expect(await page.$eval("#verdict", (verdict) => getComputedStyle(verdict).color)).toBe("rgb(179, 38, 30)");
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(380);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
     expect((await page.pdf({ format: "A4" })).toString("latin1").match(/\/Type \/Page\b/g)).toHaveLength(2);
   });
 });

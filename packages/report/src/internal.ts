@@ -1,3 +1,4 @@
+export { callsView, sessionsView, type View, type ViewOptions } from "./calls/views.js";
 export { breaksChain } from "./explanations.js";
 export { meansMissingRecords } from "./limits.js";
 export { csvFormat } from "./records/csv.js";

@@ -39,7 +39,7 @@ export function addReadingCommands(program: Command, act: Act): void {
     .action(act(async (io, sources, flags) => (await import("../reading/export.js")).exportTrail(io, sources, flags)));
 }
 
-function addReadingOptions(command: Command): Command {
+export function addReadingOptions(command: Command): Command {
   command
     .argument(
       "[source...]",

@@ -1,7 +1,7 @@
 import type { Report, SeenRecord } from "@audit-record/chain";
 import type { Finding } from "@audit-record/core";
 import { assess } from "@audit-record/report";
-import { breaksChain, count, meansMissingRecords, type RecordFormat } from "@audit-record/report/internal";
+import { breaksChain, count, meansMissingRecords, type RecordFormat, type View } from "@audit-record/report/internal";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
@@ -18,7 +18,7 @@ type TrailContext = Parameters<NonNullable<ReadOptions["onStart"]>>[0];
 
 interface Printing {
   /** Chooses the format, before the first record is read. */
-  start(context: TrailContext): RecordFormat | Promise<RecordFormat>;
+  start(context: TrailContext): RecordFormat | View | Promise<RecordFormat>;
   /** Takes the text in place of standard output. */
   write?(text: string): Promise<void>;
 }
@@ -43,7 +43,7 @@ export async function printRecords(
 ): Promise<Printed> {
   const filter = filterOf(flags);
   const errorsSoFar: Pick<Report, "findings" | "counts"> = { findings: [], counts: {} };
-  let format: RecordFormat | undefined;
+  let format: RecordFormat | View | undefined;
   let batch = "";
   let matched = 0;
 
@@ -52,6 +52,14 @@ export async function printRecords(
     batch = "";
     if (write !== undefined) await write(text);
     else if (!(await print(io, text))) throw OUTPUT_CLOSED;
+  };
+  const append = (text: string | AsyncIterable<string> = ""): Promise<void> | undefined => {
+    if (typeof text !== "string") return appendEach(text);
+    batch += text;
+    return batch.length < BATCH_LENGTH ? undefined : flush();
+  };
+  const appendEach = async (pieces: AsyncIterable<string>): Promise<void> => {
+    for await (const piece of pieces) await append(piece);
   };
   const onStart = async (context: TrailContext): Promise<void> => {
     format = await start(context);
@@ -62,8 +70,7 @@ export async function printRecords(
     }
     if (!filter.accepts(seen.value)) return undefined;
     matched++;
-    batch += format?.add(seen);
-    return batch.length < BATCH_LENGTH ? undefined : flush();
+    return append(format?.add(seen));
   };
 
   const report = await readTrail(io, sources, flags, { onStart, onRecord }).catch(ignoreClosedOutput);
@@ -73,7 +80,7 @@ export async function printRecords(
     if (failed) sayFailure(io, errorsSoFar, "The trail fails verification.");
     return { status: failed ? EXIT.fail : EXIT.pass, filtered: filter.active };
   }
-  batch += format?.end(report);
+  await append(format?.end(report))?.catch(ignoreClosedOutput);
   await flush().catch(ignoreClosedOutput);
 
   const { ok, message, limits } = assess(report);

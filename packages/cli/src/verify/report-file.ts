@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Report, SeenRecord } from "@audit-record/chain";
 import { createSummary, formatHtml } from "@audit-record/report";
 import type { Invocation } from "../io.js";
@@ -21,7 +22,7 @@ export async function startReportFile(
   io: Invocation,
   file: string,
   sources: string[],
-  { manifest, checkpoint = [], registry = [], head }: VerifyFlags,
+  { manifest, checkpoint = [], registry = [], head, chain }: VerifyFlags,
 ): Promise<ReportFile> {
   await checkOutputFile(io, "--html", file, [...sources, manifest, ...checkpoint, ...registry]);
   const summary = createSummary({ head });
@@ -29,10 +30,19 @@ export async function startReportFile(
     onRecord: summary.onRecord,
     async write(report) {
       const command = await commandLine(io.argv);
+      const trail = (await Promise.all(sources.map(nameOfSource))).join(", ");
+      const name = chain === undefined ? trail : `${trail}, chain ${chain}`;
       const checkedBy = `audit-record ${PACKAGE_VERSION}`;
-      await writeOutputFile(file, formatHtml(report, { summary, command, checkedBy, checkedAt: new Date() }));
+      await writeOutputFile(file, formatHtml(report, { summary, name, command, checkedBy, checkedAt: new Date() }));
     },
   };
+}
+
+async function nameOfSource(source: string): Promise<string> {
+  if (DATABASE.test(source)) return describeLocation(source);
+  // Dots alone would tell the page's reader nothing.
+  if (/^[./\\]+$/.test(source)) return resolve(source);
+  return source === "-" ? "standard input" : source;
 }
 
 /** The command as a POSIX shell would take it, with no database password. */

@@ -1,18 +1,19 @@
 import { count, grouped } from "../words.js";
-import { html, type Markup } from "./markup.js";
+import { html, type Markup, picture } from "./markup.js";
 import { OUTCOME_NAMES, type OutcomeCounts, totalOf } from "./outcomes.js";
 import type { Summary } from "./summary.js";
 
-const PLOT = { left: 64, top: 10, width: 832, height: 120 };
+const PLOT = { top: 10, width: 840, height: 120 };
 const MAX_BAR_WIDTH = 56;
 const LABEL_WIDTH = 170;
 
-/** Records over time, as bars stacked by outcome. */
-export function activitySection({ timeline, outcomes, untimed }: Summary): Markup {
+/** Calls over time, as bars stacked by outcome. */
+export function activitySection({ calls }: Summary): Markup {
+  const { timeline, outcomes, untimed } = calls;
   const { unit, periods } = timeline.periods();
-  const leftOut = untimed > 0 && ` Not shown, for want of a readable time: ${count(untimed, "record")}.`;
+  const leftOut = untimed > 0 && ` Not shown, for want of a readable time: ${count(untimed, "call")}.`;
   if (periods.length === 0)
-    return html`<section id="activity"><h2>Activity over time</h2><p>Nothing to show.${leftOut}</p></section>`;
+    return html`<section id="activity"><h2>Activity over time</h2><p>There are no calls to show.${leftOut}</p></section>`;
 
   const ceiling = roundUp(Math.max(...periods.map((period) => totalOf(period.outcomes))));
   const step = PLOT.width / periods.length;
@@ -20,25 +21,33 @@ export function activitySection({ timeline, outcomes, untimed }: Summary): Marku
   const bottom = PLOT.top + PLOT.height;
   const labelEvery = Math.ceil(LABEL_WIDTH / step);
 
-  const grid = [0, ceiling / 2, ceiling].map((amount) => {
-    const y = bottom - (PLOT.height * amount) / ceiling;
-    return html`<path class="grid" d="M${PLOT.left} ${y}h${PLOT.width}"/><text x="${PLOT.left - 8}" y="${y + 4}" text-anchor="end">${grouped(amount)}</text>`;
-  });
-  const bars = periods.map(({ label, outcomes }, index) => {
-    const middle = PLOT.left + (index + 0.5) * step;
-    const labelled = index % labelEvery === 0 && middle < PLOT.left + PLOT.width - 60;
-    const tick =
-      labelled &&
-      html`<path class="tick" d="M${middle} ${bottom}v5"/><text x="${middle}" y="${bottom + 18}" text-anchor="middle">${label}</text>`;
-    return html`<g class="bar"><title>${label}: ${count(totalOf(outcomes), "record")}</title>${stack(outcomes, middle - width / 2, width, ceiling)}</g>${tick}`;
-  });
+  const grid = [0, ceiling / 2, ceiling].map((amount) => ({ amount, y: bottom - (PLOT.height * amount) / ceiling }));
+  const ticks = periods
+    .map(({ label }, index) => ({ label, x: (index + 0.5) * step }))
+    .filter(({ x }, index) => index % labelEvery === 0 && x < PLOT.width - 60);
+  const shapes = [
+    grid.map(({ y }) => html`<path class="grid" d="M0 ${y}h${PLOT.width}"/>`),
+    periods.map(
+      ({ label, outcomes }, index) =>
+        html`<g class="bar"><title>${label}: ${count(totalOf(outcomes), "call")}</title>${stack(outcomes, (index + 0.5) * step - width / 2, width, ceiling)}</g>`,
+    ),
+  ];
+  const labels = [
+    grid.map(({ amount, y }) => html`<text x="-8" y="${y + 4}" text-anchor="end">${grouped(amount)}</text>`),
+    ticks.map(({ label, x }, index) => {
+      const place = (100 * x) / PLOT.width;
+      // A narrow screen has room for every third label, and none near its edge.
+      const minor = index % 3 !== 0 || place > 80;
+      return html`<g${minor && html` class="minor"`}><line class="tick" x1="${place}%" x2="${place}%" y1="${bottom}" y2="${bottom + 5}"/><text x="${place}%" y="${bottom + 18}" text-anchor="middle">${label}</text></g>`;
+    }),
+  ];
   const legend = OUTCOME_NAMES.filter((name) => outcomes[name] > 0).map(
     (name) => html`<li><span class="key ${name}"></span>${name}</li>`,
   );
 
   return html`<section id="activity"><h2>Activity over time</h2>
-<p class="aside">Records per ${unit}, in UTC, by the times that the records themselves state.${leftOut}</p>
-<svg viewBox="0 0 900 154" role="img" aria-label="Bar chart of records per ${unit}">${grid}${bars}</svg>
+<p class="aside">Calls per ${unit}, in UTC, by the times that the records themselves state.${leftOut}</p>
+<div class="plot">${picture(`Bar chart of calls per ${unit}`, [PLOT.width, 154], shapes, labels)}</div>
 <ul class="legend">${legend}</ul></section>`;
 }
 

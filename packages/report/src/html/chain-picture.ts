@@ -3,7 +3,7 @@ import { explain } from "../explanations.js";
 import { count, grouped } from "../words.js";
 import { anchoredSpans, type Block, chainBlocks } from "./chain-blocks.js";
 import { findingId } from "./findings.js";
-import { type Content, html, type Markup } from "./markup.js";
+import { type Content, html, type Markup, picture } from "./markup.js";
 import type { Span, Summary } from "./summary.js";
 
 const WIDTH = 900;
@@ -43,14 +43,15 @@ export function chainSection(report: Report, summary: Summary): Markup {
   );
   const scale =
     summary.blockSize === 1 ? "Each block is one record" : `Each block is up to ${grouped(summary.blockSize)} records`;
-  const picture = [
+  const spans = anchoredSpans(report, summary);
+  const shapes = [
     blocks.map((block, index) => drawBlock(block, step * index, step - gap, index > 0 ? gap : 0)),
-    anchoredSpans(report, summary).map((span, index) => drawBracket(span, xOf, index === 0 && report.anchored)),
-    drawScale(blocks, step, gap),
+    spans.map((span) => drawBracket(span, xOf)),
   ];
+  const labels = [spans[0] && drawAnchoredTotal(xOf(spans[0].start), report.anchored), drawScale(blocks, step, gap)];
   return html`<section id="chain"><h2>The chain</h2>
 <p class="aside">Every record holds a fingerprint (hash) of itself and of the one before, so a change breaks the chain. Records are anchored when a signed checkpoint or a noted fingerprint, kept elsewhere, matches them. ${scale}, oldest first.</p>
-<svg viewBox="0 0 ${WIDTH} 90" role="img" aria-label="The chain of ${count(summary.records, "record")}">${picture}</svg>
+${picture(`The chain of ${count(summary.records, "record")}`, [WIDTH, 90], shapes, labels)}
 <ul class="legend">${legend}</ul></section>`;
 }
 
@@ -73,31 +74,38 @@ function drawBlock(block: Block, x: number, width: number, gapBefore: number): M
   return found ? html`<a href="#${findingId(found.code)}">${shape}</a>` : shape;
 }
 
-/** Draws a bracket over anchored records. Only the first bracket is given the `total`, as its label. */
-function drawBracket({ start, end }: Span, xOf: (position: number) => number, total: number | false): Markup {
+/** Draws a bracket over anchored records. */
+function drawBracket({ start, end }: Span, xOf: (position: number) => number): Markup {
   const left = xOf(start);
   // A span that ends with a block stops at that block's edge, not at the next one's.
   const right = Math.max(left + 2, xOf(end - 0.001));
-  const label =
-    total !== false &&
-    html`<text class="anchored" x="${Math.min(left, WIDTH - 190)}" y="13">${count(total, "record")} anchored</text>`;
-  return html`<path class="bracket" d="M${left} ${TOP - 8}v-6H${right}v6"/>${label}`;
+  return html`<path class="bracket" d="M${left} ${TOP - 8}v-6H${right}v6"/>`;
 }
 
-/** Numbers the blocks: each one if they are single records with room, and otherwise every eighth. */
+function drawAnchoredTotal(left: number, total: number): Markup {
+  const [x, anchor] = left < WIDTH / 2 ? [left, "start"] : [WIDTH, "end"];
+  return html`<text class="anchored" x="${percent(x)}%" y="13" text-anchor="${anchor}">${count(total, "record")} anchored</text>`;
+}
+
+/**
+ * Numbers the blocks: each one if they are single records with room, and otherwise every eighth. A narrow screen
+ * hides the numbers that are `minor`.
+ */
 function drawScale(blocks: Block[], step: number, gap: number): Content {
-  const y = TOP + HEIGHT + 24;
+  const mark = (record: number, x: number, anchor: string, minor: boolean): Markup =>
+    html`<text${minor && html` class="minor"`} x="${percent(x)}%" y="${TOP + HEIGHT + 24}" text-anchor="${anchor}">${grouped(record)}</text>`;
   if (blocks[0]?.end === 1 && step >= 24) {
-    return blocks.map(
-      ({ end }, index) => html`<text x="${step * (index + 0.5) - gap / 2}" y="${y}" text-anchor="middle">${end}</text>`,
+    return blocks.map(({ end }, index) =>
+      mark(end, step * (index + 0.5) - gap / 2, "middle", step < 56 && index % 3 !== 0),
     );
   }
   const marks = blocks.map(({ start }, index) => {
-    const marked = index % 8 === 0 && step * (blocks.length - index) > 130;
-    return marked && html`<text x="${step * index}" y="${y}">${grouped(start + 1)}</text>`;
+    const room = step * (blocks.length - index);
+    return index % 8 === 0 && room > 130 && mark(start + 1, step * index, "start", index % 16 !== 0 || room < 360);
   });
-  return [
-    marks,
-    html`<text x="${step * blocks.length - gap}" y="${y}" text-anchor="end">${grouped(blocks.at(-1)?.end ?? 0)}</text>`,
-  ];
+  return [marks, mark(blocks.at(-1)?.end ?? 0, step * blocks.length - gap, "end", false)];
+}
+
+function percent(x: number): number {
+  return (100 * x) / WIDTH;
 }

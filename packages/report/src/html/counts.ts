@@ -5,11 +5,13 @@ import type { Summary } from "./summary.js";
 import type { Tally } from "./tally.js";
 
 const ROWS = 15;
+const SHOWN_IF_ANY = ["failed", "other"];
 
-/** Records by principal, tool, outcome and event type. */
-export function countsSection({ principals, tools, eventTypes, outcomes }: Summary): Markup {
+/** Calls by principal, tool, server, outcome and ending, and records by event type. */
+export function countsSection({ calls, eventTypes }: Summary): Markup {
+  const { principals, tools, servers, endings, outcomes } = calls;
   const most = Math.max(...Object.values(outcomes));
-  const outcomeRows = OUTCOME_NAMES.filter((name) => name !== "other" || outcomes.other > 0).map((name) =>
+  const outcomeRows = OUTCOME_NAMES.filter((name) => !SHOWN_IF_ANY.includes(name) || outcomes[name] > 0).map((name) =>
     row(
       html`${name} <span class="aside">(${OUTCOMES[name]})</span>`,
       { ...noOutcomes(), [name]: outcomes[name] },
@@ -18,13 +20,15 @@ export function countsSection({ principals, tools, eventTypes, outcomes }: Summa
   );
   return html`<section id="counts"><h2>Who did what</h2><div class="columns">
 ${tallyTable("by-principal", "Principal (who acted)", principals)}
-${tallyTable("by-tool", "Tool", tools)}
-${table("by-outcome", "Outcome", outcomeRows)}
-${tallyTable("by-event-type", "Kind of event", eventTypes)}
+${tallyTable("by-tool", "Tool, prompt or resource", tools)}
+${tallyTable("by-server", "Server", servers)}
+${table("by-outcome", ["Outcome", "Calls"], outcomeRows)}
+${tallyTable("by-ending", "How the call ended", endings)}
+${tallyTable("by-event-type", "Kind of record", eventTypes, "Records")}
 </div></section>`;
 }
 
-function tallyTable(id: string, heading: string, tally: Tally): Markup {
+function tallyTable(id: string, heading: string, tally: Tally, unit = "Calls"): Markup {
   const top = tally.top(ROWS);
   const totals = top.map(({ outcomes }) => totalOf(outcomes));
   const rows = top.map(({ label, outcomes }) => row(recordText(label, 100), outcomes, totals[0] ?? 0));
@@ -36,11 +40,11 @@ function tallyTable(id: string, heading: string, tally: Tally): Markup {
   const caveat =
     tally.shortfall > 0 &&
     html`<p class="aside">There are more than ${grouped(tally.capacity)} different values, so a count may be too low by up to ${grouped(tally.shortfall)}.</p>`;
-  return table(id, heading, rows, caveat);
+  return table(id, [heading, unit], rows, caveat);
 }
 
-function table(id: string, heading: string, rows: Markup[], caveat?: Content): Markup {
-  return html`<div id="${id}"><table class="tally"><thead><tr><th>${heading}</th><th class="number">Records</th><td></td></tr></thead><tbody>${rows}</tbody></table>${caveat}</div>`;
+function table(id: string, [heading, unit]: [string, string], rows: Markup[], caveat?: Content): Markup {
+  return html`<div id="${id}"><table class="tally"><thead><tr><th>${heading}</th><th class="number">${unit}</th><td></td></tr></thead><tbody>${rows}</tbody></table>${caveat}</div>`;
 }
 
 function row(label: Markup, outcomes: OutcomeCounts, most: number): Markup {

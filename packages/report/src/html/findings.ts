@@ -3,11 +3,11 @@ import type { Finding, FindingCode } from "@audit-record/core";
 import { clip } from "../display.js";
 import { breaksChain, explain } from "../explanations.js";
 import { count, grouped } from "../words.js";
-import { type Content, html, type Markup, recordText } from "./markup.js";
+import { type Content, html, listTable, type Markup, recordText } from "./markup.js";
 import type { Excerpt, Summary } from "./summary.js";
 
 // With every other part bounded by its row count, this keeps the page under 2 MB whatever the records hold.
-const BYTES_FOR_FINDINGS = 1_400_000;
+const BYTES_FOR_FINDINGS = 1_300_000;
 const SHOWN_UNFOLDED = { error: 5, warning: 2, note: 1 };
 const HEADINGS = ["Record", "Time (UTC)", "Principal", "Tool", "Outcome", "Event id"];
 
@@ -60,17 +60,17 @@ function findingItem(finding: Finding, summary: Summary | undefined): Markup {
   const around = summary?.neighbourhoodOf(finding);
   const table =
     around &&
-    html`<table><thead><tr>${HEADINGS.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${[
-      row(around.before, "neighbour"),
-      row(around.itself, "at-fault"),
-      row(around.after, "neighbour"),
-    ]}</tbody></table>`;
+    listTable(HEADINGS, [
+      ...row(around.before, "neighbour"),
+      ...row(around.itself, "at-fault"),
+      ...row(around.after, "neighbour"),
+    ]);
   const where = place.length > 0 && html`<b>${recordText(place.join(", "), 260)}.</b> `;
   return html`<div class="finding"><p>${where}${recordText(message, 600)}</p>${table}</div>`;
 }
 
-function row(excerpt: Excerpt | undefined, role: string): Content {
-  if (excerpt === undefined) return undefined;
-  const cells = excerpt.cells?.map((cell) => html`<td>${recordText(cell)}</td>`);
-  return html`<tr class="${role}"><td>${grouped(excerpt.record)}</td>${cells ?? html`<td colspan="5"><i>cannot be read</i></td>`}</tr>`;
+function row(excerpt: Excerpt | undefined, role: string): { cells: Content[]; role: string }[] {
+  if (excerpt === undefined) return [];
+  const cells = excerpt.cells?.map((cell) => recordText(cell)) ?? [html`<i>cannot be read</i>`];
+  return [{ role, cells: [grouped(excerpt.record), ...cells] }];
 }

@@ -19,6 +19,24 @@ export function recordText(value: unknown, length = 80): Markup {
   return value === "" ? html`<i>empty</i>` : html`<bdi>${clip(displayText(value), length)}</bdi>`;
 }
 
+/** A table that becomes a list of labelled values on a narrow screen. A row is its cells and, if it has one, its class. */
+export function listTable(headings: readonly string[], rows: readonly { cells: Content[]; role?: string }[]): Markup {
+  const body = rows.map(
+    ({ cells, role }) =>
+      html`<tr${role && html` class="${role}"`}>${headings.map((name, column) => html`<td data-label="${name}">${cells[column]}</td>`)}</tr>`,
+  );
+  return html`<table class="list"><thead><tr>${headings.map((name) => html`<th>${name}</th>`)}</tr></thead><tbody>${body}</tbody></table>`;
+}
+
+/**
+ * A picture whose shapes stretch to the page's width, while its labels keep their size.
+ *
+ * @param shapes - Drawn in a box of `width` by `height`. The labels give their `x` as a percentage.
+ */
+export function picture(name: string, [width, height]: [number, number], shapes: Content, labels: Content): Markup {
+  return html`<svg height="${height}" role="img" aria-label="${name}"><svg viewBox="0 0 ${width} ${height}" preserveAspectRatio="none">${shapes}</svg>${labels}</svg>`;
+}
+
 function render(content: Content): string {
   if (content === false || content === undefined) return "";
   if (content instanceof Markup) return content.source;

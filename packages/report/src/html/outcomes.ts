@@ -1,7 +1,13 @@
-/** The outcomes in the order they are drawn, each with its meaning. `other` stands for any invalid value. */
+import { type Call, hasFailed } from "../calls/calls.js";
+
+/**
+ * What became of a call, in the order that these are drawn. `failed` is split off from the outcome `allowed`, and
+ * `other` stands for any invalid value.
+ */
 export const OUTCOMES = {
   allowed: "went ahead",
-  deferred: "held for a later decision",
+  failed: "allowed, but did not succeed",
+  deferred: "held, and not decided",
   denied: "refused",
   error: "the check itself failed",
   other: "not a valid outcome",
@@ -13,13 +19,17 @@ export type OutcomeCounts = Record<OutcomeName, number>;
 export const OUTCOME_NAMES = Object.keys(OUTCOMES) as OutcomeName[];
 
 export function outcomeName(value: unknown): OutcomeName {
-  return OUTCOME_NAMES.includes(value as OutcomeName) ? (value as OutcomeName) : "other";
+  return value !== "failed" && OUTCOME_NAMES.includes(value as OutcomeName) ? (value as OutcomeName) : "other";
+}
+
+export function outcomeOfCall(call: Call): OutcomeName {
+  return call.outcome === "allowed" && hasFailed(call) ? "failed" : outcomeName(call.outcome);
 }
 
 export function noOutcomes(): OutcomeCounts {
-  return { allowed: 0, deferred: 0, denied: 0, error: 0, other: 0 };
+  return { allowed: 0, failed: 0, deferred: 0, denied: 0, error: 0, other: 0 };
 }
 
-export function totalOf({ allowed, deferred, denied, error, other }: OutcomeCounts): number {
-  return allowed + deferred + denied + error + other;
+export function totalOf({ allowed, failed, deferred, denied, error, other }: OutcomeCounts): number {
+  return allowed + failed + deferred + denied + error + other;
 }

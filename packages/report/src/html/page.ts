@@ -1,11 +1,12 @@
 import type { Report } from "@audit-record/chain";
 import { digest } from "@audit-record/chain/internal";
 import { assess } from "../assess.js";
-import { grouped, minuteOf } from "../words.js";
+import { count, grouped, minuteOf } from "../words.js";
 import { activitySection } from "./activity.js";
 import { chainSection } from "./chain-picture.js";
 import { countsSection } from "./counts.js";
 import { findingsSection } from "./findings.js";
+import { incidentsSection } from "./incidents.js";
 import { type Content, html, Markup, recordText } from "./markup.js";
 import { STYLE } from "./style.js";
 import { openSummary, type RecordSummary } from "./summary.js";
@@ -15,6 +16,8 @@ import { verdictSection } from "./verdict.js";
 export interface HtmlOptions {
   /** What was gathered while verifying. Without it, the page has no pictures, counts or neighbouring records. */
   summary?: RecordSummary;
+  /** What to call the trail at the top of the page. By default, the files that were read. Leave any password out. */
+  name?: string;
   /** A command with which the reader can repeat the check. Leave any password out of it. */
   command?: string;
   /** The name and version of the program that made the check. */
@@ -37,9 +40,10 @@ const COMMAND_LENGTH = 20_000;
  */
 export function formatHtml(report: Report, options: HtmlOptions = {}): string {
   const { command, checkedBy, checkedAt } = options;
+  const name = options.name ?? nameOf(report);
   const summary = options.summary && openSummary(options.summary, report.records);
   const findings = findingsSection(report, summary);
-  const statistics = summary && [activitySection(summary), countsSection(summary)];
+  const statistics = summary && [incidentsSection(summary.calls), activitySection(summary), countsSection(summary)];
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${securityPolicy()}">
@@ -47,6 +51,7 @@ export function formatHtml(report: Report, options: HtmlOptions = {}): string {
 <title>Audit trail report: ${report.ok ? "passed" : "failed"}</title>
 <style>${new Markup(STYLE)}</style></head>
 <body><header><h1>Audit trail report</h1>
+${name && html`<p id="trail">${recordText(name, 300)}</p>`}
 <p class="aside">An audit trail lists what software agents did, or tried to do, one record for each event. This page says whether that list shows signs of having been altered.</p></header>
 <main>${verdictSection(report, assess(report), summary)}
 ${summary && chainSection(report, summary)}
@@ -56,6 +61,10 @@ ${reproduceSection(report, command)}</main>
 <footer>Checked${checkedAt && ` on ${minuteOf(checkedAt.getTime())} UTC`}${checkedBy && ` by ${checkedBy}`} against the Tamper-Evident Audit Record Contract, form audit-record-contract/1.</footer>
 </body></html>
 `.source;
+}
+
+function nameOf({ files }: Report): string | undefined {
+  return files.length > 1 ? `${files[0]} and ${count(files.length - 1, "more file")}` : files[0];
 }
 
 /** Allows the page's own style sheet and nothing else, so that markup could run and load nothing even if it got in. */

@@ -6,6 +6,7 @@ export const STYLE = `
 body { margin: 0 auto; max-width: 964px; padding: 28px 32px 48px; color: var(--ink); background: #fff;
   font: 15px/1.5 system-ui, "Segoe UI", Roboto, Helvetica, Arial, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 20px; }
+#trail { margin: 0; font-size: 17px; font-weight: 600; }
 h2 { margin: 0 0 4px; font-size: 18px; break-after: avoid; }
 h3 { margin: 0 0 4px; font-size: 15px; break-after: avoid; }
 p { margin: 4px 0 8px; }
@@ -27,16 +28,21 @@ footer { margin-top: 28px; padding-top: 8px; border-top: 1px solid var(--rule); 
 #verdict.weak { color: var(--ink); background: var(--wash); border: 2px dashed #8b96a5; }
 #verdict.fail { color: var(--bad); background: #fdeeec; }
 #verdict.flawed { color: var(--warn); background: #fdf4df; }
-.figures { display: flex; flex-wrap: wrap; gap: 8px 40px; margin: 16px 0 0; }
+.figures { display: flex; flex-wrap: wrap; gap: 8px 28px; margin: 16px 0 0; }
 .figures dt { color: var(--soft); font-size: 13px; }
+.figures + .figures { margin-top: 10px; padding-top: 10px; border-top: 1px solid var(--rule); }
+.figures .alert dd { color: var(--bad); }
 .figures dd { margin: 0; font-size: 17px; font-weight: 600; }
 
 svg { display: block; width: 100%; overflow: visible; }
+svg path { vector-effect: non-scaling-stroke; }
+.plot { margin-left: 60px; }
 svg text { font-size: 12px; fill: var(--soft); }
 .grid { stroke: var(--rule); }
 .tick, .link { stroke: #8b96a5; fill: none; }
 .link { stroke-width: 2; }
 .allowed { fill: #8db4dd; background: #8db4dd; }
+.failed { fill: #d9622b; background: #d9622b; }
 .deferred { fill: #e8b339; background: #e8b339; }
 .denied { fill: #233a63; background: #233a63; }
 .error { fill: #a1509f; background: #a1509f; }
@@ -62,6 +68,12 @@ th, td { padding: 4px 10px 4px 0; border-bottom: 1px solid var(--rule); text-ali
 .tally td { vertical-align: middle; }
 .facts th { width: 220px; font-weight: 400; color: var(--soft); }
 
+#incidents h3 { margin-top: 14px; }
+#incidents th { color: var(--soft); font-weight: 400; }
+#incidents th:first-child { width: 64px; }
+#incidents th:nth-child(2) { width: 156px; }
+#gated-calls th:last-child { width: 26%; }
+
 .kind { margin-top: 16px; padding-left: 16px; border-left: 4px solid var(--rule); }
 .kind.is-error { border-color: var(--bad); }
 .kind.is-warning { border-color: #e8b339; }
@@ -82,7 +94,17 @@ tr, .finding, #verdict, #chain, #activity, #manifest, #reproduce, .columns > div
 @media screen and (max-width: 700px) {
   body { padding: 16px; }
   .columns { grid-template-columns: minmax(0, 1fr); }
-  .finding th:nth-child(n), .facts th { width: auto; }
+  #verdict { padding: 12px 14px; }
+  #verdict h2 { font-size: 20px; }
+  .figures { gap: 8px 20px; }
+  .figures dd { font-size: 16px; }
+  .minor, .list thead, .list td:empty { display: none; }
+  .list, .list tbody, .list tr, .facts th, .facts td { display: block; width: auto; }
+  .list tr { padding: 6px; border-bottom: 1px solid var(--rule); font-size: 13px; }
+  .list td, .finding .list td { display: grid; grid-template-columns: 84px minmax(0, 1fr); padding: 0; border: 0; }
+  .list td::before { content: attr(data-label); color: var(--soft); font-weight: 400; }
+  .facts th { padding-bottom: 0; border: 0; }
+  .tally thead td { width: 72px; }
 }
 @page { margin: 16mm; }
 @media print { body { max-width: none; padding: 0; zoom: 0.78; } }

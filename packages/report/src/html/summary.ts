@@ -1,10 +1,11 @@
 import type { SeenRecord } from "@audit-record/chain";
 import { AuditRecordError, type Finding, type FindingCode } from "@audit-record/core";
+import { readEvent } from "../calls/event.js";
 import { clip, displayText } from "../display.js";
 import { parseInstant } from "../records/time.js";
-import { noOutcomes, outcomeName } from "./outcomes.js";
+import { CallSummary } from "./call-summary.js";
+import { outcomeName } from "./outcomes.js";
 import { Tally } from "./tally.js";
-import { Timeline } from "./timeline.js";
 
 /** Gathers what the page shows of the records themselves. Its size does not grow with the trail. */
 export interface RecordSummary {
@@ -29,7 +30,10 @@ export function createSummary(options: { head?: string } = {}): RecordSummary {
 
 /** The summary behind the public interface. One of another trail is refused, since the page would mislead. */
 export function openSummary(summary: RecordSummary, records: number): Summary {
-  if (summary instanceof Summary && summary.records === records) return summary;
+  if (summary instanceof Summary && summary.records === records) {
+    summary.calls.end();
+    return summary;
+  }
   const message = "The summary must come from createSummary, and be given every record of the report once.";
   throw new AuditRecordError("invalid-option", message);
 }
@@ -62,14 +66,12 @@ const KEPT_OF_EACH_CODE = 100;
 
 /** All that the page needs to know of the records, gathered as they pass. Its size does not grow with the trail. */
 export class Summary implements RecordSummary {
-  readonly principals = new Tally();
-  readonly tools = new Tally();
+  readonly calls = new CallSummary();
   readonly eventTypes = new Tally();
-  readonly outcomes = noOutcomes();
-  readonly timeline = new Timeline();
   records = 0;
-  /** How many records have no readable time. */
-  untimed = 0;
+  /** The earliest and the latest time that any record states. */
+  firstTime = Infinity;
+  lastTime = -Infinity;
   /** The picture of the chain is a row of blocks of this many records, each with a count of the segments begun in it. */
   blockSize = 1;
   segmentStarts: number[] = [];
@@ -99,16 +101,14 @@ export class Summary implements RecordSummary {
     return record === undefined ? undefined : this.#neighbourhoods.get(record);
   }
 
-  #count({ value }: SeenRecord): void {
-    const time = parseInstant(value?.occurred_at);
-    if (time === undefined) this.untimed++;
-    if (value === undefined) return;
-    const outcome = outcomeName(value.outcome);
-    this.outcomes[outcome]++;
-    this.principals.add(value.principal_id, outcome);
-    this.tools.add(value.tool_name, outcome);
-    this.eventTypes.add(value.event_type, outcome);
-    if (time !== undefined) this.timeline.add(time, outcome);
+  #count(seen: SeenRecord): void {
+    const event = readEvent(seen);
+    if (event === undefined) return;
+    const time = parseInstant(event.time);
+    this.firstTime = Math.min(this.firstTime, time ?? Infinity);
+    this.lastTime = Math.max(this.lastTime, time ?? -Infinity);
+    this.eventTypes.add(seen.value?.event_type, outcomeName(event.outcome));
+    this.calls.add(event);
   }
 
   #placeInChain({ startsSegment, value }: SeenRecord): void {

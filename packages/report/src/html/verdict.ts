@@ -3,6 +3,7 @@ import type { Severity } from "@audit-record/core";
 import { type Assessment, mayBeIncomplete, type Verdict } from "../assess.js";
 import { breaksChain, explain } from "../explanations.js";
 import { count, grouped, minuteOf } from "../words.js";
+import { incidentFigures } from "./incidents.js";
 import { html, type Markup } from "./markup.js";
 import type { Summary } from "./summary.js";
 
@@ -83,12 +84,13 @@ function figures({ records, segments, anchored, findings, counts }: Report, summ
     Records: grouped(records),
     Anchored: grouped(anchored),
     Segments: grouped(segments),
-    Errors: grouped(totalOf("error")),
+    "Verification errors": grouped(totalOf("error")),
     Warnings: grouped(totalOf("warning")),
   };
   if (summary !== undefined) {
-    const { first, last } = summary.timeline;
+    const { firstTime: first, lastTime: last } = summary;
     values["Period (UTC)"] = first <= last ? `${minuteOf(first)} to ${minuteOf(last)}` : "none";
   }
-  return html`<dl class="figures">${Object.entries(values).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
+  const list = Object.entries(values).map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`);
+  return html`<dl class="figures">${list}</dl>${summary && incidentFigures(summary.calls)}`;
 }

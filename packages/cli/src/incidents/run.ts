@@ -1,0 +1,43 @@
+import { callsView, sessionsView, type View, type ViewOptions } from "@audit-record/report/internal";
+import stringWidth from "string-width";
+import type { Invocation } from "../io.js";
+import { filterOf, filterWarnings } from "../reading/filter-flags.js";
+import { printRecords, type ReadingFlags } from "../reading/print-records.js";
+import { say } from "../say.js";
+
+/** The options of `calls` and `sessions`. */
+interface ViewFlags extends ReadingFlags {
+  server?: string[];
+  session?: string[];
+  failed?: boolean;
+  json?: boolean;
+  wide?: boolean;
+  evidence?: string;
+}
+
+/** Prints a row for each call of a trail. */
+export function printCalls(io: Invocation, sources: string[], flags: ViewFlags): Promise<number> {
+  return printView(io, sources, flags, callsView);
+}
+
+/** Prints a row for each session of a trail. */
+export function printSessions(io: Invocation, sources: string[], flags: ViewFlags): Promise<number> {
+  return printView(io, sources, flags, sessionsView);
+}
+
+async function printView(
+  io: Invocation,
+  sources: string[],
+  flags: ViewFlags,
+  createView: (options: ViewOptions) => View,
+): Promise<number> {
+  // The view must see every record in order to join them, so it applies the filters itself.
+  const { principal, tool, outcome, eventType, since, until, during, ...unfiltered } = flags;
+  const { server, session, failed, json, wide = false } = flags;
+  const filter = filterOf({ principal, tool, outcome, eventType, since, until, during });
+  const view = createView({ filter, server, session, failed, json, wide, widthOf: stringWidth });
+
+  const { status, report } = await printRecords(io, sources, unfiltered, { start: () => view });
+  if (report !== undefined) for (const line of [...view.remarks(), ...filterWarnings(filter, flags)]) say(io, line);
+  return status;
+}

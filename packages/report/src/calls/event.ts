@@ -1,0 +1,104 @@
+import type { SeenRecord } from "@audit-record/chain";
+import { member } from "../display.js";
+import { parseInstant } from "../records/time.js";
+
+/** What the views need of one record. A field that is absent, or of the wrong type, is null. */
+export interface TrailEvent {
+  record: number;
+  /** Whether the verifier found an error in the record. */
+  faulty: boolean;
+  id: string | null;
+  type: string | null;
+  time: string | null;
+  principal: string | null;
+  tool: string | null;
+  outcome: string | null;
+  session: string | null;
+  server: string | null;
+  /** What the event touched besides its server, such as a resource's URI. */
+  sources: string[];
+  disposition: string | null;
+  person: string | null;
+  flagged: boolean;
+  /** The runtime-security `drift_status`, unless that is `none`. */
+  drift: string | null;
+  severity: string | null;
+  quarantine: string | null;
+  /** The record's call-evidence data, which an evidence store needs to find and check the payload. */
+  evidence: unknown;
+}
+
+const CALL_TYPES: ReadonlySet<unknown> = new Set(["tool_call", "prompt_get", "resource_read"]);
+// A host and port, as in "localhost:3000", is a server's name and not a URI.
+const URI = /^[a-z][a-z\d+.-]*:(?!\d+(?:\/|$))/i;
+
+/** Reads the fields that the views join on, or gives `undefined` for a record that cannot be read. */
+export function readEvent({ record, value, findings }: SeenRecord): TrailEvent | undefined {
+  if (value === undefined) return undefined;
+  const caller = member(value.extensions, "caller-governance");
+  const runtime = member(value.extensions, "runtime-security");
+  const touched = readSet(member(caller, "sources_touched"));
+  const server =
+    serverAmong(touched, value.event_type) ?? text(member(member(value.extensions, "admission-control"), "server_id"));
+  const drift = text(member(runtime, "drift_status"));
+  return {
+    record,
+    faulty: findings.some(({ severity }) => severity === "error"),
+    id: text(value.event_id),
+    type: text(value.event_type),
+    time: text(value.occurred_at),
+    principal: text(value.principal_id),
+    tool: text(value.tool_name),
+    outcome: text(value.outcome),
+    session: text(member(caller, "session_id")),
+    server,
+    sources: touched.filter((source) => source !== server),
+    disposition: text(member(caller, "output_disposition")),
+    person: text(member(caller, "human_actor_id")),
+    flagged: member(caller, "flagged") === true,
+    drift: drift === "none" ? null : drift,
+    severity: text(member(runtime, "severity")),
+    quarantine: text(member(runtime, "quarantine_decision")),
+    evidence: member(value.extensions, "call-evidence"),
+  };
+}
+
+/** Whether the event is a call: of a tool, for a prompt or for a resource. */
+export function isCall({ type }: TrailEvent): boolean {
+  return CALL_TYPES.has(type);
+}
+
+/** Whether the event reports a changed tool, or the ruling on one, apart from any call. */
+export function isToolChange({ type, drift }: TrailEvent): boolean {
+  return type === "policy_evaluation" && drift !== null;
+}
+
+/** The milliseconds from one stated time to another, or null if either is unreadable or the clock went back. */
+export function elapsed(from: string | null, to: string | null): number | null {
+  const milliseconds = (parseInstant(to) ?? Number.NaN) - (parseInstant(from) ?? Number.NaN);
+  return milliseconds >= 0 ? milliseconds : null;
+}
+
+/** `sources_touched` is sorted, so in a resource's record only the form of the two names tells server from URI. */
+function serverAmong(touched: readonly string[], type: unknown): string | undefined {
+  if (touched.length === 1) return touched[0];
+  if (touched.length !== 2 || type !== "resource_read") return undefined;
+  const names = touched.filter((source) => !URI.test(source));
+  const candidates = names.length > 0 ? names : touched.filter((source) => /^https?:/.test(source));
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+function readSet(value: unknown): string[] {
+  if (typeof value !== "string") return [];
+  try {
+    const members: unknown = JSON.parse(value);
+    return Array.isArray(members) ? members.filter((each) => typeof each === "string") : [];
+  } catch {
+    // The verifier has already reported the malformed set.
+    return [];
+  }
+}
+
+function text(value: unknown): string | null {
+  return typeof value === "string" ? value : null;
+}

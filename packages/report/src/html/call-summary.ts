@@ -1,0 +1,106 @@
+import { type Call, CallJoiner, hasFailed, lacksResult } from "../calls/calls.js";
+import { isToolChange, type TrailEvent } from "../calls/event.js";
+import { hasCrashed, type Session, SessionJoiner } from "../calls/sessions.js";
+import { endingOf, formatDuration, gateNoteOf, targetOf } from "../calls/words.js";
+import { clip, displayText } from "../display.js";
+import { parseInstant } from "../records/time.js";
+import { grouped } from "../words.js";
+import { noOutcomes, outcomeOfCall } from "./outcomes.js";
+import { Tally } from "./tally.js";
+import { Timeline } from "./timeline.js";
+
+const LISTED = 20;
+const CELL_LENGTH = 100;
+
+/** What the page shows of a trail's calls and sessions, gathered in bounded memory. */
+export class CallSummary {
+  readonly principals = new Tally();
+  readonly tools = new Tally();
+  readonly servers = new Tally();
+  readonly endings = new Tally();
+  readonly outcomes = noOutcomes();
+  readonly timeline = new Timeline();
+  readonly failedCalls = new Listing();
+  /** The calls that a gate refused, held or flagged. */
+  readonly gatedCalls = new Listing();
+  /** The messages that a gate refused without being able to read them as calls. */
+  readonly refusedMessages = new Listing();
+  readonly callsWithoutResult = new Listing();
+  readonly toolChanges = new Listing();
+  readonly crashedSessions = new Listing();
+  readonly unclosedSessions = new Listing();
+  sessions = 0;
+  /** How many calls have no readable time. */
+  untimed = 0;
+  /** Whether any call has a result. Other producers record none. */
+  hasResults = false;
+
+  readonly #callJoiner = new CallJoiner((call) => this.#countCall(call));
+  readonly #sessionJoiner = new SessionJoiner((session) => this.#countSession(session));
+
+  /** Whether more calls or sessions were open at once than could be kept, so that some endings may be missed. */
+  get overflowed(): boolean {
+    return this.#callJoiner.abandoned + this.#sessionJoiner.abandoned > 0;
+  }
+
+  add(event: TrailEvent): void {
+    this.#callJoiner.add(event);
+    this.#sessionJoiner.add(event);
+    const { record, time, principal, server, tool, disposition, drift, severity, quarantine, person } = event;
+    if (event.type === "message_refused")
+      this.refusedMessages.add(record, time, [principal, server, event.outcome, disposition]);
+    if (isToolChange(event))
+      this.toolChanges.add(record, time, [server, tool, `${drift}, ${severity}`, quarantine, person ?? "-"]);
+  }
+
+  /** Counts the calls and sessions that are still held. */
+  end(): void {
+    this.#callJoiner.end();
+    this.#sessionJoiner.end();
+  }
+
+  #countCall(call: Call): void {
+    const outcome = outcomeOfCall(call);
+    const time = parseInstant(call.occurred_at);
+    this.outcomes[outcome]++;
+    this.principals.add(call.principal_id, outcome);
+    this.tools.add(targetOf(call), outcome);
+    this.servers.add(call.server, outcome);
+    this.endings.add(endingOf(call), outcome);
+    if (time === undefined) this.untimed++;
+    else this.timeline.add(time, outcome);
+    this.hasResults ||= call.result !== null;
+
+    const list = (listing: Listing, ...cells: (string | null)[]): void =>
+      listing.add(call.record, call.occurred_at, [call.principal_id, call.server, targetOf(call), ...cells]);
+    const note = gateNoteOf(call);
+    if (hasFailed(call) && call.outcome !== "denied") {
+      const after = call.duration_ms === null ? "" : ` after ${formatDuration(call.duration_ms)}`;
+      list(this.failedCalls, call.result === null ? "the check failed" : call.result + after);
+    }
+    if (note !== null || call.outcome === "denied") list(this.gatedCalls, call.outcome, note ?? "-");
+    if (lacksResult(call) && call.outcome === "allowed") list(this.callsWithoutResult);
+  }
+
+  #countSession(session: Session): void {
+    const { record, last_at, session_id, principal_id, server, calls, ended } = session;
+    const cells = [principal_id, server, session_id, grouped(calls)];
+    this.sessions++;
+    if (ended === null) this.unclosedSessions.add(record, last_at, cells);
+    else if (hasCrashed(session)) this.crashedSessions.add(record, last_at, [...cells, ended]);
+  }
+}
+
+/** Counts rows, and keeps the last few in the trail's order. */
+export class Listing {
+  total = 0;
+  readonly rows: { record: number; cells: (string | null)[] }[] = [];
+
+  add(record: number, time: string | null, values: (string | null)[]): void {
+    this.total++;
+    const second = time?.replace(/^(.{10})T(.{8})\.\d+Z$/, "$1 $2") ?? null;
+    const cells = [second, ...values].map((value) => value && clip(displayText(value), CELL_LENGTH));
+    this.rows.splice(this.rows.findLastIndex((row) => row.record < record) + 1, 0, { record, cells });
+    if (this.rows.length > LISTED) this.rows.shift();
+  }
+}
