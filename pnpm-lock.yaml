@@ -216,9 +216,15 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../packages/core
+      '@audit-record/evidence':
+        specifier: workspace:*
+        version: link:../packages/evidence
       '@audit-record/ext-admission-control':
         specifier: workspace:*
         version: link:../packages/ext-admission-control
+      '@audit-record/ext-call-evidence':
+        specifier: workspace:*
+        version: link:../packages/ext-call-evidence
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../packages/ext-caller-governance
@@ -357,9 +363,15 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      '@audit-record/evidence':
+        specifier: workspace:*
+        version: link:../evidence
       '@audit-record/ext-admission-control':
         specifier: workspace:*
         version: link:../ext-admission-control
+      '@audit-record/ext-call-evidence':
+        specifier: workspace:*
+        version: link:../ext-call-evidence
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../ext-caller-governance
@@ -452,7 +464,38 @@ importers:
         specifier: 'catalog:'
         version: 4.11.1
 
+  packages/evidence:
+    dependencies:
+      '@audit-record/chain':
+        specifier: workspace:*
+        version: link:../chain
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+      '@audit-record/ext-call-evidence':
+        specifier: workspace:*
+        version: link:../ext-call-evidence
+      '@audit-record/recorder':
+        specifier: workspace:*
+        version: link:../recorder
+    devDependencies:
+      '@audit-record/extensions':
+        specifier: workspace:*
+        version: link:../extensions
+      '@audit-record/trail':
+        specifier: workspace:*
+        version: link:../trail
+      fast-check:
+        specifier: 'catalog:'
+        version: 4.11.1
+
   packages/ext-admission-control:
+    dependencies:
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+
+  packages/ext-call-evidence:
     dependencies:
       '@audit-record/core':
         specifier: workspace:*
@@ -475,6 +518,9 @@ importers:
       '@audit-record/ext-admission-control':
         specifier: workspace:*
         version: link:../ext-admission-control
+      '@audit-record/ext-call-evidence':
+        specifier: workspace:*
+        version: link:../ext-call-evidence
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../ext-caller-governance
@@ -565,6 +611,9 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
+      '@audit-record/evidence':
+        specifier: workspace:*
+        version: link:../evidence
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../ext-caller-governance
@@ -584,6 +633,9 @@ importers:
       '@audit-record/ext-admission-control':
         specifier: workspace:*
         version: link:../ext-admission-control
+      '@audit-record/ext-call-evidence':
+        specifier: workspace:*
+        version: link:../ext-call-evidence
       '@audit-record/trail':
         specifier: workspace:*
         version: link:../trail

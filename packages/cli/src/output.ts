@@ -2,7 +2,7 @@ import { printable } from "@audit-record/core/internal";
 import type { Invocation } from "./io.js";
 
 /** Writes to standard output and waits until it is taken. It gives false once the reader has gone, as `head` does. */
-export function print(io: Invocation, text: string): Promise<boolean> {
+export function print(io: Invocation, text: string | Uint8Array): Promise<boolean> {
   return new Promise((resolve, reject) => {
     io.stdout.write(text, (error) => {
       const code = (error as NodeJS.ErrnoException | null | undefined)?.code;

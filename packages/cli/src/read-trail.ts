@@ -1,6 +1,7 @@
 // Maps the flags of the reading commands on to verifyTrail and verifyEach.
 import type { Report } from "@audit-record/chain";
 import type { Extension } from "@audit-record/core";
+import type { EvidenceCheck } from "@audit-record/evidence";
 import type { Snapshot } from "@audit-record/recorder";
 import {
   type EachReport,
@@ -39,6 +40,13 @@ export async function readTrail(
   const progress = wantsProgress ? showProgress(io) : undefined;
   try {
     const options = { ...(await optionsOf(flags)), ...observers, onProgress: progress?.update };
+    const evidence = flags.evidence === undefined ? undefined : await startEvidenceCheck(io, flags.evidence);
+    if (evidence) {
+      options.onRecord = (seen) => {
+        evidence.onRecord(seen);
+        return observers.onRecord?.(seen);
+      };
+    }
     const sources: TrailSource[] = [];
     for (const location of await locate(io, given, flags)) {
       if ("url" in location) {
@@ -47,7 +55,8 @@ export async function readTrail(
       } else sources.push(location.source);
     }
     const onManifest = (manifest?: ManifestText): unknown => onStart?.({ extensions: options.extensions, manifest });
-    return nameFlagsInFindings(await verifyTrail([...sources, ...snapshots], Object.assign(options, { onManifest })));
+    const report = await verifyTrail([...sources, ...snapshots], Object.assign(options, { onManifest }));
+    return nameFlagsInFindings(evidence?.finish(report) ?? report);
   } finally {
     progress?.clear();
     await Promise.all(snapshots.map((snapshot) => snapshot.close()));
@@ -71,6 +80,11 @@ export async function readEachTrail(
     "error" in trail ? { ...trail, error: nameFlags(trail.error) } : nameFlagsInFindings(trail),
   );
   return { ok, trails: named, findings };
+}
+
+async function startEvidenceCheck(io: Invocation, directory: string): Promise<EvidenceCheck> {
+  const { expandPath } = await import("@audit-record/recorder/internal");
+  return (await import("@audit-record/evidence")).checkEvidence(expandPath(directory, io.env));
 }
 
 /** The options of the library that the flags stand for. */

@@ -48,6 +48,8 @@ export type FindingCode =
   | "unregistered-event-type"
   | "unresolvable-ref"
   | "recorded-gap"
+  | "evidence-mismatch"
+  | "evidence-missing"
   | "unread-file"
   | "held-back"
   | "read-replica"
@@ -86,6 +88,9 @@ export const FINDING_CODES: Record<
   "unregistered-event-type": ["warning", "C-REC-1"],
   "unresolvable-ref": ["warning", "C-REC-7"],
   "recorded-gap": ["warning", "C-REC-5"],
+  // These two are about payloads that are kept outside the chain, and are added once its verdict is decided.
+  "evidence-mismatch": ["error", "C-REC-3"],
+  "evidence-missing": ["warning", "C-REC-5"],
   "unread-file": ["warning", "C-REC-4"],
   "held-back": ["warning", "C-REC-4"],
   "read-replica": ["note", "C-REC-4"],

@@ -16,6 +16,7 @@ import { type Limit, limitsOf, meansMissingRecords } from "./limits.js";
  * - `not-intact`: a hash, a link, a head or a checkpoint does not match.
  * - `untrusted-checkpoint`: the records agree with each other, but a checkpoint could not be used.
  * - `nonconforming`: the chain holds, but a record or the manifest breaks a rule.
+ * - `evidence-mismatch`: the chain holds, but a payload kept outside it is not what its record commits to.
  * - `warnings`: there is no error, but the check was told to fail on warnings.
  */
 export type Verdict =
@@ -27,6 +28,7 @@ export type Verdict =
   | "not-intact"
   | "untrusted-checkpoint"
   | "nonconforming"
+  | "evidence-mismatch"
   | "warnings";
 
 /** A verdict with all that limits it. */
@@ -68,8 +70,9 @@ function passingVerdict({ records, anchored, anchored_by }: Report): Verdict {
   return anchored_by.checkpoints === records ? "anchored-by-checkpoint" : "anchored-by-head";
 }
 
-function failingVerdict({ consistent, conforming, options, findings }: Report): Verdict {
-  if (consistent) return conforming || options.integrity_only ? "warnings" : "nonconforming";
+function failingVerdict({ consistent, conforming, options, findings, counts }: Report): Verdict {
+  if (consistent && !conforming && !options.integrity_only) return "nonconforming";
+  if (consistent) return counts["evidence-mismatch"] ? "evidence-mismatch" : "warnings";
   // A wrong key or a damaged checkpoint file is no evidence against the trail itself.
   const causes = new Set(findings.filter(breaksChain).map(({ code }) => code));
   return causes.size === 1 && causes.has("checkpoint-untrusted") ? "untrusted-checkpoint" : "not-intact";
@@ -99,6 +102,8 @@ function describe(verdict: Verdict, { conforming, anchored_by, counts }: Report)
       return "Every hash and link holds, but a checkpoint cannot be trusted with the given key.";
     case "nonconforming":
       return `${holds}.`;
+    case "evidence-mismatch":
+      return "Every hash and link holds, but some evidence is not what its record commits to.";
     case "warnings":
       return "Every hash and link holds, but there are warnings, and this check was told to fail on them.";
   }

@@ -9,7 +9,7 @@ export function explain(code: FindingCode): { heading: string; meaning: string }
 
 /** Whether a finding makes a trail inconsistent. An error whose code comes from a later release is taken to do so. */
 export function breaksChain({ code, severity }: Finding): boolean {
-  return severity === "error" && FINDING_CODES[code]?.[2] !== "conforming";
+  return severity === "error" && code !== "evidence-mismatch" && FINDING_CODES[code]?.[2] !== "conforming";
 }
 
 const UNKNOWN_CODE = ["Another kind of finding", "A later release made this report. Its own words follow."] as const;
@@ -93,6 +93,14 @@ const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: stri
   "recorded-gap": [
     "The recorder says that it lost events",
     "Something happened around this point that is not in the trail.",
+  ],
+  "evidence-mismatch": [
+    "A call's kept details were changed",
+    "The arguments or result kept beside the trail are not those that the record commits to. Do not rely on them.",
+  ],
+  "evidence-missing": [
+    "A call's kept details are gone",
+    "The arguments or result were kept beside the trail and are no longer there, and no record says that they were erased.",
   ],
   "unread-file": [
     "Something was not read",

@@ -26,6 +26,9 @@ export type LimitCode =
   | "recorded-gap"
   | "unprotected-field"
   | "not-normalized"
+  | "evidence-missing"
+  | "evidence-partial"
+  | "erasure-unfinished"
   | "recorded-only";
 
 type LimitsByFinding = { [Code in LimitCode & FindingCode]?: string };
@@ -69,6 +72,7 @@ export function limitsOf(report: Report, chainHolds: boolean): Limit[] {
     const message = "The trail breaks some rules of the contract, which this check was told to let pass.";
     limits.push({ code: "integrity-only", message });
   }
+  limits.push(...evidenceLimits(report));
   limits.push(...limitsFromFindings(report, { ...OTHER_RULES, ...UNPROTECTED_TEXT }), {
     code: "recorded-only",
     message: "No check can show that everything that happened was recorded, or that what was recorded is true.",
@@ -114,6 +118,25 @@ function segmentLimits({ records, segments, anchored_by, options }: Report): Lim
   const where = anchored_by.checkpoints > 0 ? " after the records that the checkpoint covers" : "";
   const message = `Nothing in the records ties ${which} together, so a whole segment could have been removed or planted${where}.`;
   return [{ code: "segments", message }];
+}
+
+/** A report has the key `evidence` only if its payloads were checked. */
+function evidenceLimits({ evidence = {} }: Report & { evidence?: Partial<Record<string, number>> }): Limit[] {
+  const { missing = 0, erased = 0, cut = 0, not_kept = 0, not_yet_erased = 0 } = evidence;
+  const limits: Limit[] = [];
+  if (missing > 0) {
+    const message = `No recorded erasure accounts for the loss of ${count(missing, "payload")}.`;
+    limits.push({ code: "evidence-missing", message });
+  }
+  if (erased + cut + not_kept > 0) {
+    const message = `Not every payload can be shown in full: ${grouped(erased)} erased, ${grouped(cut)} cut and ${grouped(not_kept)} not kept.`;
+    limits.push({ code: "evidence-partial", message });
+  }
+  if (not_yet_erased > 0) {
+    const message = `The evidence still holds ${count(not_yet_erased, "payload")} that the trail records as erased, so that erasure must be run again.`;
+    limits.push({ code: "erasure-unfinished", message });
+  }
+  return limits;
 }
 
 function limitsFromFindings({ counts }: Report, messages: LimitsByFinding): Limit[] {

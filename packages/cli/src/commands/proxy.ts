@@ -7,7 +7,8 @@ const HELP = `
 With a command, every byte, the end of input, signals and the exit status pass through. With --url, the proxy speaks
 stdio to its host and Streamable HTTP to the server. With --listen as well, it is a reverse proxy.
 
-Arguments, results and error text are never recorded. Each call is written to the journal before the server gets it.
+Arguments, results and error text are never in a record, and are kept only with --evidence.
+Each call is written to the journal before the server gets it.
 If the store fails, calls still go through, and the next proxy on that store, or the drain command, writes what is
 left in the journal.
 
@@ -38,6 +39,21 @@ export function addProxyCommand(program: Command, act: Act): void {
       "--server <name>",
       "the server's name in the trail (default: its URL, or the name that it gives itself)",
       notBlank,
+    )
+    .option("--evidence <dir>", "keep payloads here, outside the chain, where they can be erased", notBlank)
+    .addOption(
+      new Option("--capture <which>", "the payloads to keep (default: arguments)").choices([
+        "arguments",
+        "results",
+        "both",
+      ]),
+    )
+    .option("--redact <key>", "remove members with this key from payloads, at any depth (repeatable)", collect)
+    .option("--pseudonyms", "record a random stand-in for each principal, known only to the evidence directory")
+    .option(
+      "--evidence-max-bytes <n>",
+      "keep no more payloads once they take this much (default: 1 GiB)",
+      positiveInteger,
     )
     .option("--url <url>", "the endpoint of a Streamable HTTP server, in place of a command", notBlank)
     .option("--header-env <name=variable>", "send the server this header, from the environment (repeatable)", collect)

@@ -19,6 +19,8 @@ export interface VerdictFlags {
   strict?: boolean;
   head?: string;
   requireEvent?: string[];
+  /** A directory whose payloads are checked against the records. */
+  evidence?: string;
 }
 
 export function addTrailOptions(command: Command): Command {

@@ -4,7 +4,7 @@ import { addTrailOptions, collect, once } from "./trail-options.js";
 
 export function addVerifyCommands(program: Command, act: Act): void {
   const each = new Option("--each", "each subdirectory, PostgreSQL chain or file is a trail of its own");
-  each.conflicts(["head", "after", "checkpoint", "key", "chain", "html"]);
+  each.conflicts(["head", "after", "checkpoint", "key", "chain", "html", "evidence"]);
   const verify = program
     .command("verify")
     .description("check that a trail is unaltered and conforms to the contract")
@@ -20,6 +20,7 @@ export function addVerifyCommands(program: Command, act: Act): void {
     .option("--checkpoint <file>", "a signed checkpoint that the trail must begin with; may repeat", collect)
     .option("--key <verifier-key>", "the key that signed the checkpoints, name+id+base64; may repeat", collect)
     .option("--require-event <type>", "an event type that must occur; may repeat", collect)
+    .option("--evidence <dir>", "also check the payloads that the proxy kept in this directory", once)
     .option("--html <file>", "also write the report as one self-contained page", once);
   addTrailOptions(verify)
     .addHelpText("after", "\nExample:\n  audit-record verify 2026-06.jsonl.gz 2026-07.jsonl --manifest manifest.json")

@@ -10,6 +10,11 @@ export interface ProxyFlags {
   purpose?: string;
   clientPurpose?: boolean;
   server?: string;
+  evidence?: string;
+  capture?: "arguments" | "results" | "both";
+  redact?: string[];
+  pseudonyms?: boolean;
+  evidenceMaxBytes?: number;
   url?: string;
   listen?: string;
   headerEnv?: string[];
@@ -24,6 +29,10 @@ export interface ProxyFlags {
 
 /** Each flag that means nothing without another, and that other. */
 const NEEDS: readonly (readonly [keyof ProxyFlags, keyof ProxyFlags])[] = [
+  ["capture", "evidence"],
+  ["redact", "evidence"],
+  ["pseudonyms", "evidence"],
+  ["evidenceMaxBytes", "evidence"],
   ["listen", "url"],
   ["headerEnv", "url"],
   ["bearerEnv", "url"],

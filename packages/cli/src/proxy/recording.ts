@@ -1,4 +1,6 @@
 import { AuditRecordError } from "@audit-record/core";
+import type { EvidenceKeeper } from "@audit-record/evidence";
+import { callEvidence } from "@audit-record/ext-call-evidence";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
 import type { ProxyOptions } from "@audit-record/mcp/internal";
 import { createRecorder } from "@audit-record/recorder";
@@ -13,10 +15,11 @@ import type { ProxyFlags } from "./flags.js";
 /** Opens the store and the journal, and gives the options that every kind of proxy takes. Check other flags first. */
 export async function startRecording(io: Invocation, flags: ProxyFlags): Promise<ProxyOptions> {
   const location = flags.store ?? defaultStore(io);
+  const evidence = await startEvidence(io, flags);
   const recorder = createRecorder({
     store: await openStore(location, flags, io.env),
     journal: flags.noJournal ? undefined : { directory: journalDirectory(io, flags.journal) },
-    extensions: [callerGovernance],
+    extensions: [callerGovernance, callEvidence],
     onError: (error) => warn(io, error.message),
   });
   if (flags.store === undefined) warn(io, `recording to ${location}`);
@@ -36,15 +39,33 @@ export async function startRecording(io: Invocation, flags: ProxyFlags): Promise
     server: flags.server,
     onSlowClose: flags.noJournal ? warnOfLoss : undefined,
     recorder,
+    evidence,
     env: io.env,
     onNotice: (text: string) => warn(io, text),
   };
 }
 
+async function startEvidence(io: Invocation, flags: ProxyFlags): Promise<EvidenceKeeper | undefined> {
+  const { evidence, capture, redact, pseudonyms, evidenceMaxBytes: maxBytes } = flags;
+  if (evidence === undefined) return undefined;
+  const directory = localDirectory(io, "--evidence", evidence);
+  const onError = ({ message }: Error): void => warn(io, message);
+  return (await import("@audit-record/evidence")).keepEvidence({
+    directory,
+    capture,
+    redact,
+    pseudonyms,
+    maxBytes,
+    onError,
+  });
+}
+
 function journalDirectory(io: Invocation, flag: string | undefined): string {
-  if (flag === undefined) return defaultJournal(io);
+  return flag === undefined ? defaultJournal(io) : localDirectory(io, "--journal", flag);
+}
+
+function localDirectory(io: Invocation, name: string, flag: string): string {
   // A URL given here by mistake would become a directory whose name holds the password.
-  if (flag.includes("://"))
-    throw new AuditRecordError("invalid-option", "--journal takes a local directory, not a URL.");
+  if (flag.includes("://")) throw new AuditRecordError("invalid-option", `${name} takes a local directory, not a URL.`);
   return expandPath(flag, io.env);
 }

@@ -1,5 +1,5 @@
 // Server-sent events, as https://html.spec.whatwg.org/multipage/server-sent-events.html defines them.
-import { type Fields, SERVER_SHAPE } from "../wire/fields.js";
+import { type Fields, SERVER_SHAPE, type Shape } from "../wire/fields.js";
 import { MessageReader } from "../wire/reader.js";
 import { indexOrEnd } from "../wire/tokens.js";
 
@@ -11,6 +11,8 @@ const MAX_MESSAGES = 1000;
 const BYTE_ORDER_MARK = "\xef\xbb\xbf";
 
 export interface EventStreamListener {
+  /** What to read of each message, if that is more than the usual fields. */
+  shape?: Shape;
   /** Called for each JSON-RPC message of an event, at the blank line that ends the event. */
   onMessage(fields: Fields): void;
   /** Called with an event's id, before its messages. The text is Latin-1, as Node.js reads `Last-Event-ID`. */
@@ -63,7 +65,7 @@ export class EventStreamObserver {
       this.#inValue = true;
     }
     if (this.#name === "data") {
-      this.#reader ??= new MessageReader(SERVER_SHAPE, (fields) => {
+      this.#reader ??= new MessageReader(this.#listener.shape ?? SERVER_SHAPE, (fields) => {
         if (this.#messages.length < MAX_MESSAGES) this.#messages.push(fields);
       });
       this.#reader.read(chunk, at, end, 0);

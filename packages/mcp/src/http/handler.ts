@@ -5,6 +5,7 @@ import type { ClientRequest, IncomingHttpHeaders, IncomingMessage, ServerRespons
 import type { PacedRecorder } from "@audit-record/recorder";
 import type { ObserverOptions } from "../proxy/stdio-observer.js";
 import { type Attribution, DEFAULT_PURPOSE, digestSessionId } from "../session/events.js";
+import { type Shapes, shapesFor } from "../session/evidence.js";
 import { NoticeLimiter } from "../session/notices.js";
 import type { Fields, Value } from "../wire/fields.js";
 import { endToEndHeaders, Forwarder, pathOf } from "./forwarder.js";
@@ -44,6 +45,7 @@ interface Forwarded {
 export class RequestHandler {
   readonly #options: HandlerOptions;
   readonly #attribution: Attribution;
+  readonly #shapes: Shapes;
   readonly #notices: NoticeLimiter;
   readonly #forwarder: Forwarder;
   readonly #bodies = new BodyCollector();
@@ -53,11 +55,12 @@ export class RequestHandler {
   #stopping = false;
 
   constructor(options: HandlerOptions) {
-    const { recorder, clientPurpose, upstream } = options;
+    const { recorder, clientPurpose, evidence, upstream } = options;
     const { principal = ANONYMOUS, purpose = DEFAULT_PURPOSE, server = upstream.name } = options;
-    const sessionOptions = { recorder, clientPurpose, onNotice: (text: string) => this.#notices.add(text) };
+    const sessionOptions = { recorder, clientPurpose, evidence, onNotice: (text: string) => this.#notices.add(text) };
     this.#options = options;
     this.#attribution = { principal, purpose, server };
+    this.#shapes = shapesFor(evidence);
     this.#notices = new NoticeLimiter(options.onNotice);
     this.#forwarder = new Forwarder(upstream);
     this.#calls = new OpenCalls(sessionOptions);
@@ -83,7 +86,7 @@ export class RequestHandler {
       if (request.socket.destroyed) return;
       if (this.#stopping) throw new Refusal(503, "the proxy is stopping");
 
-      const messages = readMessages(body, headers);
+      const messages = readMessages(body, headers, this.#shapes.client);
       const exchange = this.#calls.open(messages, caller);
       const outgoing = this.#forwarder.send(method, target, headers, body);
       this.#relay(outgoing, response, { method, target, headers, caller, exchange, ...summarize(messages) });
@@ -178,6 +181,7 @@ export class RequestHandler {
       answer,
       response,
       exchange && {
+        shape: this.#shapes.server,
         onMessage: (fields) => this.#calls.answer(exchange, fields),
         onEventId: (id) => this.#calls.noteEventId(exchange, id),
       },

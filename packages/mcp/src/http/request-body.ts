@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingHttpHeaders, IncomingMessage } from "node:http";
 import type { Zlib } from "node:zlib";
-import { CLIENT_SHAPE, type Fields } from "../wire/fields.js";
+import { CLIENT_SHAPE, type Fields, type Shape } from "../wire/fields.js";
 import { MessageReader } from "../wire/reader.js";
 import { CODINGS, codingName } from "./encodings.js";
 import { Refusal } from "./refusal.js";
@@ -68,7 +68,7 @@ export class BodyCollector {
  *
  * @throws {@link Refusal} if a server might find a call in the body that the proxy cannot.
  */
-export function readMessages(body: Buffer, headers: IncomingHttpHeaders): Fields[] {
+export function readMessages(body: Buffer, headers: IncomingHttpHeaders, shape: Shape = CLIENT_SHAPE): Fields[] {
   if (body.length === 0) return [];
   const type = headers["content-type"] ?? "application/json";
   if (/charset/i.test(type.replace(UTF8_PARAMETER, ""))) throw new Refusal(415, "the request's charset is not UTF-8");
@@ -78,7 +78,7 @@ export function readMessages(body: Buffer, headers: IncomingHttpHeaders): Fields
   if (!isUtf8(bytes)) throw new Refusal(400, "the request's body is not UTF-8");
 
   const messages: Fields[] = [];
-  const reader = new MessageReader(CLIENT_SHAPE, (fields) => {
+  const reader = new MessageReader(shape, (fields) => {
     if (messages.push(fields) > MAX_BATCH) throw new Refusal(413, `a batch may hold ${MAX_BATCH} messages at most`);
     if (fields.overflowed) throw new Refusal(400, "a message repeats a key too often to be recorded");
   });

@@ -31,7 +31,7 @@ function observerFor(answer: IncomingMessage, listener: EventStreamListener): (c
     const events = new EventStreamObserver(listener);
     return (chunk) => events.write(chunk);
   }
-  const reader = new MessageReader(SERVER_SHAPE, listener.onMessage);
+  const reader = new MessageReader(listener.shape ?? SERVER_SHAPE, listener.onMessage);
   return (chunk) => reader.readLines(chunk);
 }
 

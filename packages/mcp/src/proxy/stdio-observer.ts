@@ -1,15 +1,16 @@
 import { randomUUID } from "node:crypto";
 import { type Attribution, DEFAULT_PURPOSE, type SessionEnding, systemUser } from "../session/events.js";
+import { shapesFor } from "../session/evidence.js";
 import { type Disposition, isResponse } from "../session/messages.js";
 import { NoticeLimiter } from "../session/notices.js";
 import { Session, type SessionOptions } from "../session/session.js";
-import { CLIENT_SHAPE, type Fields, SERVER_SHAPE } from "../wire/fields.js";
+import type { Fields } from "../wire/fields.js";
 import { MessageScanner } from "../wire/scanner.js";
 
 const UNREADABLE = "not a JSON-RPC message; it was passed on and not recorded";
 const MAX_SERVER_NAME = 256;
 
-export interface ObserverOptions extends Pick<SessionOptions, "recorder" | "clientPurpose" | "onNotice"> {
+export interface ObserverOptions extends Pick<SessionOptions, "recorder" | "clientPurpose" | "evidence" | "onNotice"> {
   /** By default the system user. */
   principal?: string | undefined;
   purpose?: string | undefined;
@@ -40,17 +41,19 @@ export class StdioObserver {
     this.#session = new Session({
       recorder: options.recorder,
       clientPurpose: options.clientPurpose,
+      evidence: options.evidence,
       onNotice: (text) => this.#notice(text, this.#line),
     });
     const attribute = (): Attribution => this.#attribution;
-    this.#clientScanner = new MessageScanner(CLIENT_SHAPE, {
+    const shapes = shapesFor(options.evidence);
+    this.#clientScanner = new MessageScanner(shapes.client, {
       onMessage: (fields, line) => {
         this.#line = line;
         this.#session.request(fields, attribute);
       },
       onUnreadable: (line) => this.#notice(UNREADABLE, line),
     });
-    this.#serverScanner = new MessageScanner(SERVER_SHAPE, {
+    this.#serverScanner = new MessageScanner(shapes.server, {
       onMessage: (fields) => {
         if (!this.#serverIsNamed) this.#learnServerName(fields);
         this.#session.response(fields);

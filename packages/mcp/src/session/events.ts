@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { userInfo } from "node:os";
 import type { Outcome } from "@audit-record/core";
+import type { Identity } from "@audit-record/evidence";
 import type { RecorderEvent } from "@audit-record/recorder";
 import type { Disposition, Target } from "./messages.js";
 
@@ -41,6 +42,8 @@ export interface OpenCall {
   sessionId: string | null;
   attribution: Attribution;
   target: Target;
+  /** Whose evidence its result is, if evidence is kept. */
+  owner?: Identity | undefined;
 }
 
 /** How a server's process or an HTTP session ended: the `output_disposition` of a proxy's `session_close` record. */

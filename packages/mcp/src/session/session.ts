@@ -1,6 +1,8 @@
 import type { AuditRecordError } from "@audit-record/core";
+import type { EvidenceKeeper, Identity } from "@audit-record/evidence";
 import type { PacedRecorder, Recorder, RecorderEvent } from "@audit-record/recorder";
 import type { Fields } from "../wire/fields.js";
+import type { PayloadText } from "../wire/payload.js";
 import {
   type Attribution,
   callEvent,
@@ -12,6 +14,7 @@ import {
   type SessionEnding,
   sessionEvent,
 } from "./events.js";
+import { mask, maskDecision } from "./evidence.js";
 import {
   type Disposition,
   findAmbiguity,
@@ -27,6 +30,8 @@ export interface SessionOptions {
   recorder: Recorder & Partial<Pick<PacedRecorder, "check">>;
   /** Whether to take a call's purpose from its `_meta`, where it has one. */
   clientPurpose?: boolean | undefined;
+  /** Keeps payloads and pseudonyms. Messages must then be read with the shapes that `shapesFor` gives. */
+  evidence?: EvidenceKeeper | undefined;
   /** Called for each message whose record may be incomplete. The text is fixed, and quotes nothing of the message. */
   onNotice(text: string): void;
   /** Called when an attribution's `extensions` would make a record invalid. The event is recorded without them. */
@@ -57,7 +62,8 @@ export class Session {
   /** Records `session_start`. Later calls carry this id. */
   start(id: string, attribution: Attribution): void {
     this.#id = id;
-    this.#record(sessionEvent("session_start", id, attribution), attribution.extensions);
+    const masked = mask(this.#options.evidence, id, attribution);
+    this.#record(sessionEvent("session_start", id, masked.attribution), attribution.extensions);
   }
 
   /** Takes a message from the client. `attribute` is called once for each call in it, and not for other messages. */
@@ -66,8 +72,14 @@ export class Session {
     const targets = readTargets(fields);
     const purpose = this.#options.clientPurpose ? readClientPurpose(fields) : undefined;
     const calls = targets.map((target) =>
-      this.#recordCall(target, purpose === undefined ? attribute(target) : { ...attribute(target), purpose }),
+      this.#recordCall(
+        target,
+        purpose === undefined ? attribute(target) : { ...attribute(target), purpose },
+        fields.payload,
+      ),
     );
+    // A transport may hold on to the fields until the answer comes.
+    if (fields.payload) fields.payload = undefined;
     const ambiguity = findAmbiguity(fields, targets);
     if (ambiguity) this.#options.onNotice(ambiguity);
 
@@ -80,14 +92,20 @@ export class Session {
   /** Records a call that a gate refuses or holds. No answer to it is awaited, unless it is released. */
   stop(fields: Fields, target: Target, attribution: Attribution): OpenCall {
     const purpose = this.#options.clientPurpose ? readClientPurpose(fields) : undefined;
-    const call = this.#recordCall(target, purpose === undefined ? attribution : { ...attribution, purpose });
+    const call = this.#recordCall(
+      target,
+      purpose === undefined ? attribution : { ...attribution, purpose },
+      fields.payload,
+    );
+    if (fields.payload) fields.payload = undefined;
     this.#openCalls--;
     return call;
   }
 
   /** Records how the hold on a call ended, and gives that record's id. */
   decide(call: OpenCall, attribution: Attribution): string {
-    const event = decisionEvent(call, { ...attribution, purpose: call.attribution.purpose });
+    const masked = maskDecision(this.#options.evidence, call, attribution);
+    const event = decisionEvent(call, { ...masked, purpose: call.attribution.purpose });
     return this.#record(event, attribution.extensions);
   }
 
@@ -99,13 +117,15 @@ export class Session {
 
   /** Records something that a gate found or did apart from any call, and gives the record's id. */
   note(type: GateEventType, attribution: Attribution, tool: string | null = null): string {
-    return this.#record(gateEvent(type, this.#id, attribution, tool), attribution.extensions);
+    const masked = mask(this.#options.evidence, this.#id, attribution);
+    return this.#record(gateEvent(type, this.#id, masked.attribution, tool), attribution.extensions);
   }
 
   /** Takes a message from the server. Anything but a JSON-RPC response is ignored. */
   response(fields: Fields, scope = ""): void {
     const disposition = readDisposition(fields);
-    if (disposition) this.#recordResults(this.#pending.takeForAnswer(scope, fields.id?.at(-1)), disposition);
+    if (!disposition) return;
+    this.#recordResults(this.#pending.takeForAnswer(scope, fields.id?.at(-1)), disposition, fields.payload);
   }
 
   /** Ends a request that the transport has given up, such as one that could not be sent. */
@@ -138,19 +158,31 @@ export class Session {
   end(attribution: Attribution, ending?: SessionEnding): void {
     const id = this.#id;
     this.#id = null;
-    if (id !== null) this.#options.recorder.record(sessionEvent("session_close", id, attribution, ending));
+    if (id === null) return;
+    const masked = mask(this.#options.evidence, id, attribution, false);
+    this.#options.recorder.record(sessionEvent("session_close", id, masked.attribution, ending));
   }
 
-  #recordCall(target: Target, attribution: Attribution): OpenCall {
-    const eventId = this.#record(callEvent(this.#id, attribution, target), attribution.extensions);
+  #recordCall(target: Target, given: Attribution, payload: PayloadText | undefined): OpenCall {
+    const { attribution, owner } = mask(this.#options.evidence, this.#id, given);
+    const event = this.#withEvidence(callEvent(this.#id, attribution, target), payload, owner);
+    const eventId = this.#record(event, attribution.extensions);
     this.#openCalls++;
-    return { eventId, sessionId: this.#id, attribution, target };
+    return { eventId, sessionId: this.#id, attribution, target, owner };
   }
 
   /** Other extensions' data describes the decision to let a call through, so a result does not repeat it. */
-  #recordResults(calls: readonly OpenCall[] | undefined, disposition: Disposition): void {
+  #recordResults(calls: readonly OpenCall[] | undefined, disposition: Disposition, payload?: PayloadText): void {
     this.#openCalls -= calls?.length ?? 0;
-    for (const call of calls ?? []) this.#options.recorder.record(resultEvent(call, disposition));
+    for (const call of calls ?? []) {
+      this.#options.recorder.record(this.#withEvidence(resultEvent(call, disposition), payload, call.owner));
+    }
+  }
+
+  /** Keeps a payload, if there is one, and adds its commitment to the event. */
+  #withEvidence(event: RecorderEvent, payload: PayloadText | undefined, owner: Identity | undefined): RecorderEvent {
+    const data = payload && owner && this.#options.evidence?.keep(payload.bytes(), owner);
+    return data ? { ...event, extensions: { ...event.extensions, "call-evidence": data } } : event;
   }
 
   #record(event: RecorderEvent, otherExtensions: object | undefined): string {

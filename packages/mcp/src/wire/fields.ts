@@ -1,4 +1,6 @@
-/** The few members of a JSON-RPC message that recording looks at. Nothing else of a message is ever kept. */
+import { type PayloadText, parsedPayload } from "./payload.js";
+
+/** The few members of a JSON-RPC message that recording looks at. Nothing else is kept, unless evidence is. */
 export type FieldName =
   | "jsonrpc"
   | "id"
@@ -30,6 +32,8 @@ export type Value = string | boolean | null | Numeral | typeof CONTAINER;
 export type Fields = { [Name in FieldName]?: Value[] } & {
   /** A key was repeated with more values than are kept. */
   overflowed?: true;
+  /** The arguments, result or error, if the shape asks for them. */
+  payload?: PayloadText | undefined;
 };
 
 /** A tree of keys that says where the fields are in a message. */
@@ -40,6 +44,8 @@ export interface Shape {
   members?: ReadonlyMap<string, Shape>;
   /** The shape of every member that `members` does not list. By default such members are skipped. */
   otherMembers?: Shape;
+  /** Up to this many bytes of the value at this place are kept as the payload, unless it is null. */
+  payloadLimit?: number;
 }
 
 /** How much of a string is kept. It is enough for a record's longest value, even if that is all `\u` escapes. */
@@ -94,6 +100,7 @@ export const SERVER_SHAPE: Shape = {
 export function pickFields(message: unknown, shape: Shape, fields: Fields = {}): Fields {
   if (message === undefined) return fields;
   if (shape.field) addValue(fields, shape.field, toValue(message));
+  if (shape.payloadLimit && message !== null) fields.payload = parsedPayload(message, shape.payloadLimit);
   if (typeof message !== "object" || message === null) return fields;
   for (const [key, member] of shape.members ?? []) {
     pickFields((message as Record<string, unknown>)[key], member, fields);

@@ -1,9 +1,12 @@
 import { addValue, CONTAINER, type Fields, findMember, findMemberByBytes, type Shape } from "./fields.js";
+import { StreamedPayload } from "./payload.js";
 import { findStringEnd, findWordEnd, indexOrEnd, QUOTE, TokenText } from "./tokens.js";
 
 const [TAB, LF, CR, SPACE, COMMA, COLON] = [0x09, 0x0a, 0x0d, 0x20, 0x2c, 0x3a];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
+/** The bytes at which no payload begins: white space, the end of a container, and the first letter of `null`. */
+const NO_PAYLOAD = [SPACE, TAB, CLOSE_ARRAY, CLOSE_OBJECT, 0x6e];
 
 type State = "before-value" | "after-value" | "in-string" | "in-word" | "failed";
 
@@ -30,6 +33,8 @@ export class MessageReader {
   #escaped = false;
   #fields: Fields = {};
   #messageOffset = 0;
+  /** The payload that is being read, and how many objects are open around it. */
+  #capture: { payload: StreamedPayload; depth: number } | undefined;
 
   /** `onMessage` gets each message as it closes, with the offset in the stream at which it began. */
   constructor(shape: Shape, onMessage: (fields: Fields, offset: number) => void) {
@@ -50,11 +55,17 @@ export class MessageReader {
   /** Reads bytes that hold no CR or LF. `offset` is where `bytes` begins in the stream. */
   read(bytes: Buffer, start: number, end: number, offset: number): void {
     let at = start;
+    let payloadStart = start;
     while (at < end && this.#state !== "failed") {
+      if (this.#member?.payloadLimit && this.#beginPayload(this.#member.payloadLimit, bytes[at] as number)) {
+        payloadStart = at;
+      }
       if (this.#state === "in-string") at = this.#readString(bytes, at, end);
       else if (this.#state === "in-word") at = this.#readWord(bytes, at, end);
       else at = this.#readPunctuation(bytes, at, offset);
+      if (this.#capture) this.#takeEndedPayload()?.add(bytes, payloadStart, at);
     }
+    this.#capture?.payload.add(bytes, payloadStart, at);
   }
 
   /** Reads bytes in which a CR or LF is only white space, as in an HTTP body. */
@@ -65,15 +76,36 @@ export class MessageReader {
       if (cr < start) cr = indexOrEnd(bytes, CR, start);
       const end = Math.min(lf, cr);
       this.read(bytes, start, end, 0);
-      if (end < bytes.length) this.readBreak();
+      if (end < bytes.length) this.readBreak(bytes[end]);
       start = end + 1;
     }
   }
 
   /** Reads a CR or LF. */
-  readBreak(): void {
+  readBreak(byte: number = LF): void {
     if (this.#state === "in-string") this.#state = "failed";
     else if (this.#state === "in-word") this.#readWord(Buffer.of(SPACE), 0, 1);
+    if (this.#capture && !this.#takeEndedPayload()) this.#capture.payload.add(Buffer.of(byte), 0, 1);
+  }
+
+  /** Starts to capture the next value if this byte is its first, and says whether it did. */
+  #beginPayload(limit: number, byte: number): boolean {
+    if (this.#state !== "before-value" || NO_PAYLOAD.includes(byte)) return false;
+    const earlier = this.#fields.payload;
+    const payload = earlier instanceof StreamedPayload ? earlier : new StreamedPayload(limit);
+    payload.beginValue();
+    this.#fields.payload = payload;
+    this.#capture = { payload, depth: this.#objects.length };
+    return true;
+  }
+
+  /** Stops capturing if the payload's value has just ended, and then gives the payload. */
+  #takeEndedPayload(): StreamedPayload | undefined {
+    const capture = this.#capture;
+    if (this.#state !== "after-value" || this.#skipDepth > 0 || this.#objects.length !== capture?.depth)
+      return undefined;
+    this.#capture = undefined;
+    return capture.payload;
   }
 
   #readPunctuation(bytes: Buffer, at: number, offset: number): number {

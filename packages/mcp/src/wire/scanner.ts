@@ -73,10 +73,11 @@ export class MessageScanner {
 
   #endLine(isLf: boolean): void {
     const reader = this.#reader;
-    reader.readBreak();
+    const byte = isLf ? LF : CR;
+    reader.readBreak(byte);
     const continuations = [this.#pastLf, this.#pastCr];
-    this.#pastLf = this.#continuePastBreak(this.#pastLf);
-    this.#pastCr = this.#continuePastBreak(this.#pastCr);
+    this.#pastLf = this.#continuePastBreak(this.#pastLf, byte);
+    this.#pastCr = this.#continuePastBreak(this.#pastCr, byte);
     // A line that is not a message by itself is not reported if it is part of a longer message.
     if (reader.failed && !continuations.some((longer) => longer && !longer.reader.failed))
       this.#reportUnreadable(this.#line);
@@ -88,8 +89,8 @@ export class MessageScanner {
     this.#line++;
   }
 
-  #continuePastBreak(continuation: Continuation | undefined): Continuation | undefined {
-    continuation?.reader.readBreak();
+  #continuePastBreak(continuation: Continuation | undefined, byte: number): Continuation | undefined {
+    continuation?.reader.readBreak(byte);
     if (continuation?.reader.failed) this.#reportUnreadable(continuation.line);
     return continuation?.reader.unfinished ? continuation : undefined;
   }

@@ -1,4 +1,5 @@
 import { AuditRecordError, type Extension } from "@audit-record/core";
+import type { PacedRecorder } from "@audit-record/recorder";
 import { isText, report } from "./attribute.js";
 import { Connection, type MessageExtra, type SendOptions } from "./connection.js";
 import { interceptHandler } from "./intercept.js";
@@ -127,8 +128,29 @@ function checkOptions(options: Omit<AuditOptions, "describe">): void {
   if (typeof options?.recorder?.record !== "function") {
     throw new AuditRecordError("invalid-option", "`recorder` must be what createRecorder returns.");
   }
+  if (options.evidence !== undefined) checkEvidence(options);
   for (const name of ["server", "principal", "purpose"] as const) {
     if (isText(options[name]) || (name !== "server" && options[name] === undefined)) continue;
     throw new AuditRecordError("invalid-option", `\`${name}\` must be a string that is not blank.`);
   }
+}
+
+/** A recorder that does not know call-evidence would refuse the record of every call that has a payload. */
+function checkEvidence({ evidence, recorder }: Omit<AuditOptions, "describe">): void {
+  if (typeof evidence?.keep !== "function") {
+    throw new AuditRecordError("invalid-option", "`evidence` must be what keepEvidence returns.");
+  }
+  const extensions = { "call-evidence": { payload_commitment: null } };
+  const sample = {
+    principal_id: "sample",
+    event_type: "tool_call",
+    tool_name: null,
+    outcome: "allowed",
+    extensions,
+  } as const;
+  const { check } = recorder as Partial<PacedRecorder>;
+  if (typeof check === "function" && check.call(recorder, sample) === undefined) return;
+  const message =
+    "With `evidence`, `recorder` must be what createRecorder returns, with callEvidence among its extensions.";
+  throw new AuditRecordError("invalid-option", message);
 }

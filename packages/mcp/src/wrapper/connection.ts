@@ -1,9 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { AuditRecordError } from "@audit-record/core";
 import { type Attribution, digestSessionId, systemUser } from "../session/events.js";
+import { type Shapes, shapesFor } from "../session/evidence.js";
 import { NoticeLimiter } from "../session/notices.js";
 import { Session } from "../session/session.js";
-import { CLIENT_SHAPE, type Fields, pickFields, SERVER_SHAPE } from "../wire/fields.js";
+import { type Fields, pickFields } from "../wire/fields.js";
 import { attribute, report, reportInvalidExtensions } from "./attribute.js";
 import { isHttp, isStreamableHttpClient, servesHttp } from "./transport-kind.js";
 import type { AuditOptions, AuthInfo, EventContext, McpTransport } from "./types.js";
@@ -42,6 +43,7 @@ export class Connection {
   readonly #options: AuditOptions;
   readonly #notices: NoticeLimiter;
   readonly #session: Session;
+  readonly #shapes: Shapes;
   /** The request that each resumption token was issued for. */
   readonly #resumable = new Map<string, Fields>();
   /** Defined while a session is open. */
@@ -56,9 +58,11 @@ export class Connection {
     this.#transport = transport;
     this.#options = options;
     this.#notices = new NoticeLimiter((text) => report(options, new AuditRecordError("unclear-call", text)));
+    this.#shapes = shapesFor(options.evidence);
     this.#session = new Session({
       recorder: options.recorder,
       clientPurpose: options.clientPurpose,
+      evidence: options.evidence,
       onNotice: (text) => this.#notices.add(text),
       onInvalidExtensions: (error) => reportInvalidExtensions(options, error),
     });
@@ -77,8 +81,8 @@ export class Connection {
     this.#followSessionId(message, extra);
     if (extra?.classification?.era === "modern") this.#httpRequestSignal = extra.request?.signal;
     for (const each of unbatch(message)) {
-      const fields = pickFields(each, CLIENT_SHAPE);
-      if (!fields.method) this.#session.response(pickFields(each, SERVER_SHAPE), "outgoing");
+      const fields = pickFields(each, this.#shapes.client);
+      if (!fields.method) this.#session.response(pickFields(each, this.#shapes.server), "outgoing");
       // A client runs no calls, so its server must not be able to plant one in its trail.
       else if (!this.#isClient) this.#request("incoming", fields, each, extra);
     }
@@ -89,9 +93,9 @@ export class Connection {
     const token = isStreamableHttpClient(this.#transport) ? options?.resumptionToken : undefined;
     const requests: Fields[] = [];
     for (const each of unbatch(message)) {
-      const fields = pickFields(each, CLIENT_SHAPE);
+      const fields = pickFields(each, this.#shapes.client);
       if (fields.method) requests.push(fields);
-      if (!fields.method) this.#session.response(pickFields(each, SERVER_SHAPE), "incoming");
+      if (!fields.method) this.#session.response(pickFields(each, this.#shapes.server), "incoming");
       else if (token) this.#resume(token, fields);
       else this.#request("outgoing", fields, each, undefined);
     }

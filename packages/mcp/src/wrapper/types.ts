@@ -1,4 +1,5 @@
 import type { AuditEvent, AuditRecordError, Extension } from "@audit-record/core";
+import type { EvidenceKeeper } from "@audit-record/evidence";
 import type { Recorder } from "@audit-record/recorder";
 
 /** What the transports of both SDK versions have in common. It is spelled out so that neither need be installed. */
@@ -24,6 +25,8 @@ export interface AuditOptions<E extends Extension = Extension> {
   purpose?: string | undefined;
   /** Take a call's purpose from its `_meta` (draft SEP-2817) where it has one. That text may quote private data. */
   clientPurpose?: boolean | undefined;
+  /** What `keepEvidence` returns, from @audit-record/evidence. The recorder must then have call-evidence too. */
+  evidence?: EvidenceKeeper | undefined;
   /** Called for each call and each session's start, before the message is passed on. It must not be `async`. */
   describe?: ((context: EventContext) => NoInfer<EventDescription<E>> | undefined) | undefined;
   /** Called when `describe` fails, or a call's record may be incomplete. By default, errors go to standard error. */

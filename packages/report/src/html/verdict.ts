@@ -19,6 +19,7 @@ const BANNERS: Record<Verdict, readonly [tone: Tone, headline: string]> = {
   "not-intact": ["fail", "Failed: this trail cannot be relied on as it stands"],
   "untrusted-checkpoint": ["flawed", "Failed: the chain is unbroken, but a checkpoint cannot be trusted"],
   nonconforming: ["flawed", "Failed: the chain is unbroken, but breaks the format's rules"],
+  "evidence-mismatch": ["fail", "Failed: the chain is unbroken, but evidence kept beside it was changed"],
   warnings: ["flawed", "Failed: the chain is unbroken, but there are warnings"],
 };
 const CAUSES_IN_BANNER = 3;

@@ -1,0 +1,216 @@
+// An erasure takes these steps, and may be killed after any of them. Running it again finishes it.
+//
+// 1. Read the trails, to learn which payloads their records commit to.
+// 2. Retire the principal's link, so that running proxies add nothing under that pseudonym.
+// 3. Write the list of the payloads that are there, and append a record that commits to the list.
+// 4. Once that record is durable, delete the payloads. None is ever gone without its record.
+// 5. Delete the link. It goes last, because a second run needs it to find the payloads.
+import { lstatSync, rmdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { SeenRecord } from "@audit-record/chain";
+import { AuditRecordError } from "@audit-record/core";
+import { quote } from "@audit-record/core/internal";
+import { callEvidence } from "@audit-record/ext-call-evidence";
+import { createRecorder, type Store } from "@audit-record/recorder";
+import { syncDirectory } from "@audit-record/recorder/internal";
+import { writeList } from "./erasure-lists.js";
+import {
+  checkDirectory,
+  digestIn,
+  explainingFailure,
+  hasCode,
+  ifPresent,
+  ownerPath,
+  PARTS,
+  toCommitment,
+} from "./layout.js";
+import { allLinks, asRecorded, readLink, retiredFiles, retireLink } from "./links.js";
+import { allPayloads, type PayloadFile, payloadsIn, recountUsage } from "./payload-files.js";
+import { evidenceDataOf } from "./reader.js";
+
+export const ERASURE_EVENT = "evidence_erased";
+/** Whoever runs an erasure may be the person who is erased, so its record names nobody. */
+const ERASER = "audit-record";
+
+/** Options of {@link eraseEvidence}. Give exactly one of `event`, `principal` and `before`. */
+export interface EraseOptions {
+  directory: string;
+  /** Every store whose records use the directory. Each gets the erasure's record, and is then closed. */
+  stores: readonly Store[];
+  /** Shows the function that it is given every record of those stores. */
+  readRecords(onRecord: (seen: SeenRecord) => void): Promise<unknown>;
+  /** The `event_id` of one record. */
+  event?: string | undefined;
+  /** A name or its pseudonym. The link between the two is destroyed too. */
+  principal?: string | undefined;
+  /** Payloads from before this time. */
+  before?: Date | undefined;
+  /** The longest wait for a store to make progress: 20 seconds by default. */
+  idleTimeoutMs?: number | undefined;
+}
+
+/** What {@link eraseEvidence} destroyed. If that is nothing, it appended no record. */
+export interface Erasure {
+  payloads: number;
+  /** Of those, how many have no record in the stores: it waits in a journal, was lost, or is in another trail. */
+  unrecorded: number;
+  /** How many pseudonyms can no longer be resolved. */
+  pseudonyms: number;
+}
+
+/** What the stores' records say. */
+interface Trails {
+  /** For each payload that a record commits to, whether the erasure's event or time selects it. */
+  selected: Map<string, boolean>;
+  principals: Set<unknown>;
+  hasEvidence: boolean;
+  hasEvent: boolean;
+}
+
+interface Targets {
+  payloads: PayloadFile[];
+  linkFiles: string[];
+  pseudonyms: string[];
+}
+
+/**
+ * Destroys payloads with their salts, after appending an `evidence_erased` record. The chain is not changed.
+ *
+ * @throws `invalid-option`, `store-failed` if the record could not be written, or as {@link readEvidence} does.
+ * @example
+ * ```ts
+ * await eraseEvidence({
+ *   directory: "./evidence",
+ *   stores: [directoryStore("./trail")],
+ *   readRecords: (onRecord) => verifyTrail(["./trail"], { extensions, onRecord }),
+ *   principal: "user-7",
+ * });
+ * ```
+ */
+export async function eraseEvidence(options: EraseOptions): Promise<Erasure> {
+  checkOptions(options);
+  const { directory, event, principal } = options;
+  const inDirectory = <T>(operation: () => T): T => explainingFailure(directory, operation);
+  checkDirectory(directory);
+  const trails = await readTrails(options);
+  if (event !== undefined && !trails.hasEvent) {
+    throw new AuditRecordError("invalid-option", `No record has the event_id ${quote(event)}. Nothing was erased.`);
+  }
+  inDirectory(() => refuseUnrelatedStores(directory, trails));
+
+  const { payloads, linkFiles, pseudonyms } = inDirectory(() =>
+    principal === undefined ? chooseByRecord(options, trails) : chooseByPrincipal(directory, asRecorded(principal)),
+  );
+  const digests = payloads.map(({ digest }) => digest);
+  if (payloads.length + linkFiles.length > 0) {
+    const list = inDirectory(() => writeList(directory, digests));
+    await syncDirectory(join(directory, PARTS.erasures));
+    for (const store of options.stores) await recordErasure(store, list, digests.length, options);
+
+    const owners = new Set(payloads.map(({ path }) => dirname(path)));
+    inDirectory(() => deleteFiles(payloads.map(({ path }) => path)));
+    for (const owner of owners) await syncUnlessGone(owner);
+    if (principal !== undefined) inDirectory(() => owners.forEach(deleteIfEmpty));
+    inDirectory(() => deleteFiles(linkFiles));
+    await syncUnlessGone(join(directory, PARTS.names));
+  }
+  inDirectory(() => recountUsage(directory));
+  const unrecorded = digests.filter((digest) => !trails.selected.has(digest)).length;
+  return { payloads: payloads.length, unrecorded, pseudonyms: pseudonyms.length };
+}
+
+async function readTrails({ readRecords, event, before }: EraseOptions): Promise<Trails> {
+  const trails: Trails = { selected: new Map(), principals: new Set(), hasEvidence: false, hasEvent: false };
+  await readRecords(({ value }) => {
+    if (value === undefined) return;
+    const data = evidenceDataOf(value);
+    const digest = digestIn(data.payload_commitment);
+    trails.principals.add(value.principal_id);
+    trails.hasEvidence ||= Object.keys(data).length > 0;
+    trails.hasEvent ||= value.event_id === event;
+    const isSelected = before ? Date.parse(value.occurred_at) < before.getTime() : value.event_id === event;
+    // The digest is copied, because a slice would keep its whole record in memory.
+    if (digest !== undefined) trails.selected.set(structuredClone(digest), isSelected);
+  });
+  return trails;
+}
+
+/** With the wrong store, the right one would be left with missing evidence and no erasure to account for it. */
+function refuseUnrelatedStores(directory: string, { hasEvidence, selected, principals }: Trails): void {
+  if (hasEvidence || selected.size > 0 || allPayloads(directory).length === 0) return;
+  if (allLinks(directory).some(({ pseudonym }) => principals.has(pseudonym))) return;
+  const message = `No record in the store has evidence, so ${directory} belongs to another store. Nothing was erased.`;
+  throw new AuditRecordError("invalid-option", message);
+}
+
+function chooseByRecord({ directory, before }: EraseOptions, { selected }: Trails): Targets {
+  // A payload whose record has not reached a store has only its file's time.
+  const isOld = (path: string): boolean =>
+    before !== undefined && (ifPresent(() => lstatSync(path).mtimeMs) ?? Infinity) < before.getTime();
+  const payloads = allPayloads(directory).filter(({ digest, path }) => selected.get(digest) ?? isOld(path));
+  return { payloads, linkFiles: [], pseudonyms: [] };
+}
+
+function chooseByPrincipal(directory: string, given: string): Targets {
+  const name = allLinks(directory).find(({ pseudonym }) => pseudonym === given)?.name ?? given;
+  retireLink(directory, name);
+  const linkFiles = retiredFiles(directory, name);
+  const pseudonyms = [...new Set(linkFiles.flatMap((path) => readLink(path)?.pseudonym ?? []))];
+  const payloads = [name, ...pseudonyms].flatMap((id) => payloadsIn(ownerPath(directory, id)));
+  return { payloads, linkFiles, pseudonyms };
+}
+
+async function recordErasure(store: Store, list: string, count: number, options: EraseOptions): Promise<void> {
+  const { event, principal, idleTimeoutMs = 20_000 } = options;
+  let failure: AuditRecordError | undefined;
+  const recorder = createRecorder({ store, extensions: [callEvidence], onError: (error) => (failure ??= error) });
+  const receipt = recorder.record({
+    principal_id: ERASER,
+    event_type: ERASURE_EVENT,
+    tool_name: null,
+    outcome: "allowed",
+    extensions: {
+      "call-evidence": {
+        erased_by: event !== undefined ? "event" : principal !== undefined ? "principal" : "age",
+        erased_count: String(count),
+        erased_list: toCommitment(list),
+      },
+    },
+  });
+  await recorder.close({ idleTimeoutMs });
+  if (await receipt.durable()) return;
+  const message = `The erasure could not be recorded, so nothing was destroyed. ${failure?.message ?? ""}`;
+  throw new AuditRecordError("store-failed", message.trim(), { cause: failure });
+}
+
+function deleteFiles(paths: readonly string[]): void {
+  for (const path of paths) rmSync(path, { force: true });
+}
+
+function deleteIfEmpty(path: string): void {
+  try {
+    rmdirSync(path);
+  } catch (error) {
+    if (!hasCode(error, "ENOENT", "ENOTEMPTY", "EEXIST")) throw error;
+  }
+}
+
+async function syncUnlessGone(path: string): Promise<void> {
+  await syncDirectory(path).catch((error) => {
+    if (!hasCode(error, "ENOENT")) throw error;
+  });
+}
+
+function checkOptions(options: EraseOptions): void {
+  const refuse = (message: string): never => {
+    throw new AuditRecordError("invalid-option", message);
+  };
+  const { stores, readRecords, event, principal, before } = options ?? {};
+  if (!Array.isArray(stores) || stores.length === 0) refuse("`stores` must list the stores that use the directory.");
+  if (typeof readRecords !== "function") refuse("`readRecords` must be a function that reads those stores.");
+  const given = [event, principal, before].filter((selector) => selector !== undefined);
+  if (given.length !== 1) refuse("Give exactly one of `event`, `principal` and `before`.");
+  if (before === undefined) {
+    if (typeof given[0] !== "string" || given[0].trim() === "") refuse("The event or principal must not be blank.");
+  } else if (!(before instanceof Date) || Number.isNaN(before.getTime())) refuse("`before` must be a valid Date.");
+}
