@@ -1,8 +1,8 @@
 // What the generator writes the core vectors with.
 export { asciiJson } from "./ascii-json.js";
 export { nearWords } from "./derive/constraints.js";
-export { deriveVectors } from "./derive/extension.js";
 export { SAMPLES, sampleVectors } from "./derive/formats/samples.js";
+export { registeredVectors } from "./derive/our-readings.js";
 export * from "./derive/seal.js";
 export { AWKWARD, CAP, stringRuleVectors } from "./derive/string-rules.js";
 export * from "./derive/write.js";

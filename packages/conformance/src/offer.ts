@@ -1,6 +1,6 @@
 // Checks that are made before a run, so that a mistake in setting it up cannot look like a pass.
 import { AuditRecordError } from "@audit-record/core";
-import { quote } from "@audit-record/core/internal";
+import { isNearMiss, quote } from "@audit-record/core/internal";
 import type { Hello } from "./generated/adapter-hello.js";
 import type { Vector } from "./generated/vector.js";
 import type { Subject } from "./subject.js";
@@ -40,12 +40,25 @@ export async function requireWorkingVerifier(subject: Subject, suite: readonly V
   throw new AuditRecordError("cannot-start", `${problem}, so its refusals would prove nothing. ${withoutFrames}`);
 }
 
-/** A sentence for each listed name that differs from a known one only in case or punctuation. */
+/** A sentence for each listed name that no vector uses, and that resembles one for want of which some were skipped. */
+export function misspellings(
+  { ops, extensions }: Hello,
+  needed: readonly string[],
+  known: readonly string[],
+): string[] {
+  return [...ops, ...extensions]
+    .filter((name) => !known.includes(name))
+    .flatMap((name) => didYouMean(name, needed) ?? [])
+    .slice(0, 20);
+}
+
+function didYouMean(name: string, candidates: readonly string[]): string | undefined {
+  const meant = candidates.find((each) => isNearMiss(name, each));
+  return meant && `It lists ${quote(name)}: did you mean ${quote(meant)}?`;
+}
+
+/** A sentence for each listed name, which suggests the known name that it resembles. */
 function nearMisses(listed: readonly string[], known: readonly string[]): string {
-  const letters = (name: string): string => name.toLowerCase().replace(/[^a-z0-9]/g, "");
-  const sentences = listed.slice(0, 20).map((name) => {
-    const meant = known.find((each) => letters(each) === letters(name));
-    return meant ? ` It lists ${quote(name)}: did you mean ${quote(meant)}?` : ` ${quote(name)} is not one of them.`;
-  });
-  return sentences.join("");
+  const sentences = listed.slice(0, 20).map((name) => didYouMean(name, known) ?? `${quote(name)} is not one of them.`);
+  return sentences.map((sentence) => ` ${sentence}`).join("");
 }

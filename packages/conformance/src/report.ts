@@ -5,6 +5,7 @@ import { assessInteroperability, type Interoperability } from "./causes/interope
 import type { Answer } from "./generated/adapter-answer.js";
 import type { Hello } from "./generated/adapter-hello.js";
 import type { Vector } from "./generated/vector.js";
+import { misspellings } from "./offer.js";
 
 /** How one vector went. One that failed or crashed also carries its vector's `catches`, `request` and `expected`. */
 export interface VectorResult
@@ -18,7 +19,7 @@ export interface VectorResult
   reason?: string;
   /** The operation or extension for want of which it was skipped. */
   needs?: string;
-  /** True if it was skipped for want of a provisional extension, which leaves the run complete. */
+  /** True if it was skipped for want of a provisional extension that we ship, which leaves the run complete. */
   provisional?: boolean;
   /** The wrong answer. */
   answer?: Answer;
@@ -32,7 +33,7 @@ export interface VectorResult
 export interface ConformanceReport {
   /** No `must` vector failed (under `strict`, no vector) unless it is listed as expected to, and no listed one passed. */
   ok: boolean;
-  /** Every vector was judged: none was left out, or skipped other than for a provisional extension. */
+  /** Every vector was judged: none was left out, or skipped other than for a provisional extension that we ship. */
   complete: boolean;
   passed: number;
   /** At either level, with those that crashed or are listed. */
@@ -45,6 +46,8 @@ export interface ConformanceReport {
   seed?: string;
   /** How far its hashes and links agree with ours. Only a run of the whole suite can say. */
   interoperability?: Interoperability;
+  /** A sentence for each name in `hello` that looks like a misspelling of one that skipped vectors need. */
+  hints?: string[];
   /** The failures that are not listed as expected, grouped by cause, the gravest first. */
   causes: Cause[];
   results: VectorResult[];
@@ -73,6 +76,12 @@ export async function summarise(
   const { name, version, ops, extensions } = hello;
   const hasGaps = results.some(leavesGap);
   const unexpected = results.filter((result) => isFailure(result) && !result.listed);
+  const needed = [...new Set(results.flatMap(({ needs }) => needs ?? []))];
+  const hints = misspellings(
+    hello,
+    needed,
+    options.extensions.map(({ type }) => type),
+  );
   return {
     ok: !results.some((result) => failsRun(result, strict)) && !(options.requireComplete && hasGaps),
     complete: whole && !hasGaps,
@@ -82,6 +91,7 @@ export async function summarise(
     strict,
     implementation: { name, version, ops, extensions },
     ...(whole ? { interoperability: assessInteroperability(results) } : {}),
+    ...(hints.length > 0 ? { hints } : {}),
     causes: await findCauses(unexpected, options.extensions),
     results,
   };
@@ -102,12 +112,12 @@ export function leavesGap({ status, provisional }: VectorResult): boolean {
 }
 
 /**
- * A listed id marks its vector, and a listed rule marks its failures. If a whole run has no failure under a listed rule,
- * the rule's first pass is marked, which fails the run as a stale id does.
+ * A listed id marks its vector, and a listed rule marks its failures. If every vector of a listed rule passes in a
+ * whole run, the first is marked, which fails the run as a stale id does. A skipped vector may still fail.
  */
 function markListed(results: VectorResult[], { expectedFailures, whole }: SummaryOptions): VectorResult[] {
   const listed = new Set(expectedFailures);
-  const accountedFor = new Set(results.filter(isFailure).map(({ rule }) => rule));
+  const accountedFor = new Set(results.filter(({ status }) => status !== "passed").map(({ rule }) => rule));
   return results.map((result) => {
     const { id, rule, status } = result;
     if (listed.has(id) || (listed.has(rule) && isFailure(result))) return { ...result, listed: true };

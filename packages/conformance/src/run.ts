@@ -6,13 +6,13 @@ import { type Implementation, inProcess } from "./implementation.js";
 import { requireTestableOperations, unmetNeed } from "./offer.js";
 import { type ConformanceReport, summarise, type VectorResult } from "./report.js";
 import type { Subject } from "./subject.js";
-import { hasProvisionalStatus, knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
+import { isOptional, knownExtensions, loadVectors, type VectorOptions } from "./suite.js";
 
 /** Which vectors to run, and what fails the run. */
 export interface ConformanceOptions extends VectorOptions {
   /** Whether a `ruling` vector can fail it too. */
   strict?: boolean;
-  /** Whether a skipped vector fails it, unless the vector is for a provisional extension. */
+  /** Whether a skipped vector fails it, unless the vector is for a provisional extension that this package ships. */
   requireComplete?: boolean;
   /** Ids of vectors, or rules such as `REQ-2.7`, that are known to fail. One that passes fails the run. */
   expectedFailures?: readonly string[];
@@ -94,7 +94,7 @@ export async function runVector(
   const name = { id, requirement, rule, level, checklist: isOnChecklist(rule) };
   const needs = unmetNeed(subject.hello, vector);
   if (needs !== undefined) {
-    const provisional = extensions.some((extension) => extension.type === needs && hasProvisionalStatus(extension));
+    const provisional = extensions.some((extension) => extension.type === needs && isOptional(extension));
     return { ...name, status: "skipped", needs, reason: `It needs ${needs}.`, ...(provisional ? { provisional } : {}) };
   }
 

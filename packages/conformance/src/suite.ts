@@ -1,8 +1,10 @@
 import { readFileSync } from "node:fs";
 import { AuditRecordError, type Extension, type ExtensionEntry } from "@audit-record/core";
 import { deriveVectors } from "./derive/extension.js";
+import { registeredVectors } from "./derive/our-readings.js";
 import { validateVectorFile } from "./generated/validate-vector.js";
 import type { Vector, VectorFile } from "./generated/vector.js";
+import { stillValid } from "./newer-entry.js";
 import { selectVectors } from "./select.js";
 import { complaintOf } from "./subject.js";
 
@@ -11,7 +13,10 @@ const SHIPPED = new URL("../dist/vectors/", import.meta.url);
 
 /** Which vectors to take. */
 export interface VectorOptions {
-  /** Proposed extensions, whose vectors are derived from their entries and added. Registered ones are always there. */
+  /**
+   * Proposed extensions, whose vectors are derived from their entries and added. Registered ones are always there,
+   * but a newer entry that `loadRegistry` gives for one of them replaces its vectors.
+   */
   extensions?: readonly Extension[];
   /** Takes only vectors that match one of these: an id, a prefix of one, a glob, `C-REC-2`, `REQ-2.7` or a level. */
   only?: readonly string[];
@@ -29,31 +34,47 @@ let shipped: VectorFile[] | undefined;
  * ```
  */
 export function loadVectors(options: VectorOptions = {}): Vector[] {
+  const known = knownExtensions(options.extensions);
   const vectors = [
-    ...shippedFiles().flatMap((file) => file.vectors),
+    ...shippedFiles().flatMap((file) => {
+      if (!file.entry) return stillValid(file.vectors, registered(), known);
+      const newer = newerVersion(extensionOf(file), known);
+      return newer ? registeredVectors(newer.entry) : file.vectors;
+    }),
     ...proposed(options.extensions ?? []).flatMap(({ entry }) => deriveVectors(entry)),
   ];
   return options.only?.length ? selectVectors(vectors, options.only) : vectors;
 }
 
-/** The extensions that the shipped vectors come from, and any others among `extra`. */
+/** The extensions that the shipped vectors come from, each in its newest version, and any others among `extra`. */
 export function knownExtensions(extra: readonly Extension[] = []): Extension[] {
-  return [...registered(), ...proposed(extra)];
+  return [...registered().map((each) => newerVersion(each, extra) ?? each), ...proposed(extra)];
 }
 
 /** The types that a verifier is taken to know: all of `extensions`, but for the provisional ones that we ship. */
 export function assumedTypes(extensions: readonly Extension[]): string[] {
-  const ours = registered().filter(hasProvisionalStatus);
-  return extensions.map(({ type }) => type).filter((type) => !ours.some((each) => each.type === type));
+  return extensions.filter((each) => !isOptional(each)).map(({ type }) => type);
 }
 
-export function hasProvisionalStatus({ entry }: Extension): boolean {
-  return entry["x-registration"].status === "provisional";
+/** Whether an extension is a provisional one that we ship. Whoever supplies an entry means it to be tested. */
+export function isOptional({ type, supersedes }: Extension): boolean {
+  const ours = registered().find((each) => each.type === type);
+  return !supersedes && ours?.entry["x-registration"].status === "provisional";
+}
+
+function newerVersion({ type }: Extension, extra: readonly Extension[]): Extension | undefined {
+  return extra.findLast((each) => each.type === type && each.supersedes);
 }
 
 function registered(): Extension[] {
-  const entries = shippedFiles().flatMap((file) => (file.entry ? [file.entry as unknown as ExtensionEntry] : []));
-  return entries.map((entry) => ({ type: entry["x-registration"].type, entry }));
+  return shippedFiles()
+    .filter((file) => file.entry)
+    .map(extensionOf);
+}
+
+function extensionOf(file: VectorFile): Extension {
+  const entry = file.entry as unknown as ExtensionEntry;
+  return { type: entry["x-registration"].type, entry };
 }
 
 function proposed(extensions: readonly Extension[]): Extension[] {

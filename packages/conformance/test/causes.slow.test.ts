@@ -60,9 +60,9 @@ test("a listed rule excuses its failures, and is stale once it has none", async 
 });
 
 test.each([
-  ["provisional", true],
+  ["provisional", false],
   ["registered", false],
-])("skipping a %s extension passes requireComplete: %s", async (status, ok) => {
+])("skipping a supplied %s extension passes requireComplete: %s", async (status, ok) => {
   const entry = JSON.parse(readFileSync(new URL("fixtures/registry/test-optional.json", import.meta.url), "utf8"));
   entry["x-registration"].status = status;
   const report = await runConformance(build({}, allExtensions), {

@@ -1,4 +1,6 @@
+import { fileURLToPath } from "node:url";
 import { allExtensions } from "@audit-record/extensions";
+import { loadRegistry } from "@audit-record/registry";
 import { expect, test } from "vitest";
 import { inProcess } from "../src/implementation.js";
 import { compareAtRandom } from "../src/random/compare.js";
@@ -35,4 +37,26 @@ test("finds a mistake that no vector has, and shrinks it to one character", asyn
   expect(texts[0].replace(/[ -~]/g, "")).toMatch(/^[\u0e01-\u0e3a]$/);
   expect(await compare(dropsThai, 1000)).toEqual(results);
   expect(await compare(dropsThai, 1000, "2")).not.toEqual(results);
+});
+
+const known = [...allExtensions, ...(await loadRegistry(fileURLToPath(new URL("fixtures/registry", import.meta.url))))];
+
+test.each([
+  ["a vocabulary", "runtime-security", "REQ-1.13", (entry) => delete entry.properties.severity.enum],
+  [
+    "a pattern",
+    "runtime-security",
+    "REQ-1.14",
+    (entry) => Object.assign(entry.properties.policy_id, { pattern: "/.*@" }),
+  ],
+  ["a dependency", "test-linked", "REQ-1.11", (entry) => delete entry.dependentRequired],
+  ["a format", "test-linked", "REQ-1.14", (entry) => delete entry.properties.source.format],
+  ["a binding", "test-linked", "REQ-1.18", (entry) => entry["x-registration"].outcomeBindings.shift()],
+])("finds an implementation that is lax about %s", async (_, type, rule, misread) => {
+  const extension = known.find((each) => each.type === type);
+  const entry = structuredClone(extension.entry);
+  misread(entry);
+  const subject = inProcess(build({}, [{ type, entry }]));
+  const results = await compareAtRandom(subject, { extensions: [extension], count: 1000, seed: "1" });
+  expect(results.at(-1)).toMatchObject({ status: "failed", rule });
 });

@@ -8,7 +8,7 @@ export { FINDING_CODES, finding, pointerTo } from "./findings.js";
 export { FORMATS, type FormatName } from "./formats.js";
 export type { BindingSchema, FieldSchema } from "./generated/entry.js";
 export { RECORD_FIELDS } from "./generated/record-fields.js";
-export { checkOptionNames } from "./options.js";
+export { checkOptionNames, isNearMiss } from "./options.js";
 export { bindingsOf, compileBinding, type OutcomeBinding } from "./outcome-binding.js";
 export { isObject, type JsonObject, MAX_RECORD_BYTES, parseJson, parseObject } from "./parse.js";
 export { describePath, printable, quote, unicodeEscape } from "./printable.js";

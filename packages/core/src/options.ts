@@ -47,7 +47,8 @@ function adviceFor(
   return asksForCheck ? `That check would not be made. The options are: ${known.join(", ")}.` : undefined;
 }
 
-function isNearMiss(given: string, option: string): boolean {
+/** Whether one name is probably a misspelling of the other. */
+export function isNearMiss(given: string, option: string): boolean {
   const [a, b] = [given, option].map((name) => name.toLowerCase().replace(/[^a-z]/g, "")) as [string, string];
   return isWithinEdits(a, b, b.length < 4 ? 0 : b.length < 7 ? 1 : 2);
 }

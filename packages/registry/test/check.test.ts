@@ -25,6 +25,8 @@ const PROBLEMS = {
     at("/properties", [], /must be of type object/),
     at("/required", "verdict", /must be of type array/),
     at("/required", ["verdict", "verdict"], /duplicate/),
+    at("/required", "verdict", /Write a list, in \[ \]/),
+    at("/required", ["verdict", "verdict"], /List each item once/),
     at("/x-registration", undefined, /missing/),
     at("/x-registration", null, /must be of type object/),
     at("/x-registration/status", "final", /"provisional", "registered", "deprecated"/),

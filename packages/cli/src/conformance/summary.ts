@@ -61,6 +61,7 @@ export function verdictLines(report: ConformanceReport): string[] {
     stale > 0 && `The list of expected failures has ${count(stale, "line")} to remove.`,
     provisional.length > 0 && `No implementation has to know these provisional extensions: ${needsOf(provisional)}.`,
     seed !== undefined ? `Repeat this run with --seed ${seed}.` : !complete && incomplete(results),
+    ...(report.hints ?? []),
   ].filter((line) => line !== false);
 }
 

@@ -27,7 +27,7 @@ export async function smallestExample(
   const finding = smallest.expected?.ok ? undefined : await ourObjection(request, extensions);
   const input = inputsOf(request)[(finding?.record ?? 1) - 1] ?? "";
   const pointer = finding?.pointer ?? fieldNamedIn(smallest.id, input);
-  return { id: smallest.id, input, ...(pointer ? { pointer } : {}), ...(finding ? { fault: finding.message } : {}) };
+  return { id: smallest.id, input, ...(pointer ? { pointer } : {}), ...(finding ? { fault: faultOf(finding) } : {}) };
 }
 
 /** The error for which audit-record refuses a request about records, if it does. */
@@ -39,6 +39,12 @@ export async function ourObjection(request: Request, extensions: readonly Extens
   }
   const result = canonicalize(request.record);
   return result.ok ? undefined : result.finding;
+}
+
+/** The first sentence of a finding states the fault. The rest is advice for someone who runs our verifier on a trail. */
+function faultOf({ message }: Finding): string {
+  // A full stop inside a quoted value ends no sentence.
+  return /^(?:"(?:[^"\\]|\\.)*"|[^"])*?\.(?= [A-Z])/.exec(message)?.[0] ?? message;
 }
 
 function inputsOf(request: Request): string[] {

@@ -1,8 +1,10 @@
 import { asciiJson } from "../ascii-json.js";
 import { type Field, hasType, type Model } from "../derive/model.js";
+import { isOurReading } from "../derive/our-readings.js";
 import { byUtf8, type Draft, type Json, sealChain, tidy } from "../derive/seal.js";
 import { CAP } from "../derive/string-rules.js";
 import type { Request } from "../subject.js";
+import { isPlainlyInvalid, OUTCOMES, randomBreach } from "./breach.js";
 import type { Random } from "./random.js";
 import { randomText } from "./text.js";
 
@@ -32,6 +34,9 @@ const FREE_CORE = ["event_id", "principal_id", "tool_name"];
 export function randomTrial(random: Random, ops: readonly RecordOp[], models: readonly Model[]): Trial {
   const op = random.pick(ops);
   const model = random.pick(models);
+  if (op === "verify" && model.fields.length > 0 && random.below(3) > 0) {
+    return { op, model, records: [randomBreach(random, model)], escaped: false };
+  }
   const fields = [...FREE_CORE, ...model.fields.filter(({ schema }) => hasType(schema, ""))];
   const records = Array.from({ length: op === "verify" ? 1 + random.below(3) : 1 }, () =>
     Array.from({ length: 1 + random.below(3) }, (): Change => {
@@ -55,17 +60,35 @@ export function requestOf({ op, model, records, escaped }: Trial): Request {
 }
 
 /** Whether the right answer could rest on a ruling. It errs towards yes. */
-export function needsRuling({ op, model, records }: Trial): boolean {
+export function needsRuling(trial: Trial): boolean {
+  const { op, model, records } = trial;
   const changes = records.flat();
   const ids = changes.flatMap(({ field, value }) => (field === "event_id" ? [tidy(String(value))] : []));
   const sameIds = op === "verify" && new Set(ids).size < ids.length;
-  return sameIds || changes.some((change) => isUnsettled(change, model, records.length));
+  if (records.some((each) => hasUnsettledOutcome(each, model))) return true;
+  return sameIds || changes.some((change) => isUnsettled(change, trial));
 }
 
-function isUnsettled({ field, value }: Change, model: Model, recordCount: number): boolean {
+/** Whether a record's decisions or outcome were changed to a pair that only one of our readings judges. */
+function hasUnsettledOutcome(changes: Change[], model: Model): boolean {
+  const binds = ({ field }: Change): boolean =>
+    typeof field === "string" ? field === "outcome" : model.decisions.has(field.key);
+  if (!changes.some(binds)) return false;
+  const { outcome, extensions } = changes.reduce(
+    (record, each) => apply(record, each, model),
+    model.record(model.full),
+  );
+  const data = (extensions as Draft)[model.type] as Draft;
+  const isReading = (key: string): boolean => isOurReading(`ext/${model.type}/@binding/${data[key]}/${outcome}`);
+  return !OUTCOMES.includes(String(outcome)) || [...model.decisions.keys()].some(isReading);
+}
+
+function isUnsettled({ field, value }: Change, { op, model, records }: Trial): boolean {
   if (typeof field === "string") return typeof value === "string" && value.trim() === "";
-  if (model.decisions.has(field.key)) return true;
-  if (value === undefined) return recordCount > 1;
+  const decisions = model.decisions.get(field.key);
+  if (value === undefined) return records.length > 1 || (decisions !== undefined && !field.required);
+  if (op === "verify" && typeof value === "string" && isPlainlyInvalid(field, value)) return false;
+  if (decisions) return !decisions.includes(value as string);
   if (!Array.isArray(value)) return typeof value === "string" && !field.free;
   const plain = (member: string): boolean => member !== "" && member === tidy(member) && !/\s/.test(member);
   return !value.every(plain) || new Set(value).size < value.length || encode(field, value).length > CAP;

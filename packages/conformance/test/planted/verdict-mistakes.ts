@@ -213,6 +213,7 @@ export const VERDICT_MISTAKES = {
   "allows a repeated id": { isNew: () => true },
   "compares an id with the last only": { isNew: (record, earlier) => RIGHT.isNew(record, earlier.slice(-1)) },
   "remembers 100 ids": { isNew: (record, earlier) => RIGHT.isNew(record, earlier.slice(-100)) },
+  "remembers 1,024 ids": { isNew: (record, earlier) => RIGHT.isNew(record, earlier.slice(-1024)) },
   "forgets the first id": { isNew: (record, earlier) => RIGHT.isNew(record, earlier.slice(1)) },
   "ignores an id's case": {
     isNew: (record, earlier) => earlier.every((each) => each.event_id.toLowerCase() !== record.event_id.toLowerCase()),

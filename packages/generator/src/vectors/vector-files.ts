@@ -1,9 +1,7 @@
-import { asciiJson, deriveVectors, type Vector } from "@audit-record/conformance/internal";
+import { asciiJson, registeredVectors, type Vector } from "@audit-record/conformance/internal";
 import { notice } from "../code/banner.js";
 import type { Files, Output, Registry } from "../output.js";
 import { coreVectors } from "./core/all.js";
-import { GOVERNANCE } from "./core/fixtures.js";
-import { withOurReadings } from "./our-readings.js";
 
 /** A file of vectors for each conformance class, and one for each extension. */
 export const vectorFiles: Output<Registry> = {
@@ -16,17 +14,12 @@ export const vectorFiles: Output<Registry> = {
       files[`vectors/core/${requirement.toLowerCase()}.json`] = fileOf("packages/generator/src/vectors/core", vectors);
     }
     for (const { type, entry } of extensions) {
-      const vectors = deriveVectors(entry).filter(isNew).map(withOurReadings);
+      const vectors = registeredVectors(entry);
       files[`vectors/extensions/${type}.json`] = fileOf(`registry/extensions/${type}.json`, vectors, { entry });
     }
     return files;
   },
 };
-
-/** The core vectors carry caller-governance already, and go further. */
-function isNew({ id }: Vector): boolean {
-  return !id.startsWith(`ext/${GOVERNANCE}/@core/`);
-}
 
 /** One vector a line, so that a diff or a search shows whole vectors. */
 function fileOf(source: string, vectors: Vector[], others: object = {}): string {

@@ -23,6 +23,14 @@ const HOW_TO_ADD = new Map([
   ["status", 'Use "provisional" for a new extension.'],
 ]);
 
+const JSON_TYPES = new Map([
+  ["object", "an object, in { }"],
+  ["array", "a list, in [ ]"],
+  ["string", "a string, in double quotes"],
+  ["integer", "a whole number, without quotes"],
+  ["boolean", "true or false"],
+]);
+
 /** Where a value departs from the entry schema, in an author's words. */
 export function checkShape(value: unknown): Fault[] {
   if (validateEntry(value)) return [];
@@ -60,8 +68,21 @@ function explain({ instancePath: pointer, keyword, params, message }: SchemaErro
     return { pointer, message: "This value is not supported.", fix: `Use one of: ${allowed}.` };
   }
   const demand = keyword === "type" ? `must be of type ${params.type}` : message?.replace("NOT", "not");
-  const fix = "Change it to fit the entry schema, registry/core/entry.schema.json.";
+  const fix = howToFit(keyword, params);
   return { pointer, message: `${pointer === "" ? "An entry" : "This"} ${demand}.`, fix };
+}
+
+function howToFit(keyword: string, params: SchemaError["params"]): string {
+  if (keyword === "type")
+    return `Write ${String(params.type)
+      .split(",")
+      .map((type) => JSON_TYPES.get(type) ?? type)
+      .join(" or ")}.`;
+  if (keyword === "uniqueItems") return "List each item once.";
+  if (keyword === "minimum") return `Use ${params.limit} or more.`;
+  if (keyword === "maxLength") return `Shorten it to ${params.limit} characters.`;
+  if (keyword === "maxProperties") return `Keep at most ${params.limit} keys.`;
+  return 'Compare it with the entry that "audit-record registry new" writes.';
 }
 
 function allowedKeys(pointer: string): string {

@@ -16,6 +16,8 @@ const PLACES = Object.entries({ first: 0, second: 1, middle: 2, last: 4 });
 const LONG = 130;
 // This length passes batches of 1,000 and 2,048 records, and the depth to which Python recurses.
 const THOUSANDS = 2100;
+// This length passes a memory of 1,024 ids, at half the size of another chain of thousands.
+const PAST_ID_WINDOWS = 1030;
 
 /** Links, and what has to hold across records. */
 export function chainVectors(): Vector[] {
@@ -281,6 +283,10 @@ function thousandsOfRecords(): Vector[] {
     refuses(
       ["chain/thousands/edited", "REQ-4.3", "Stops checking after a thousand records or two."],
       ...records.with(-2, { ...records.at(-2), outcome: "denied" }),
+    ),
+    refuses(
+      ["chain/thousand/repeated-id", "REQ-1.4", "Remembers only the last few hundred ids, or the last thousand."],
+      ...sealChain([...drafts.slice(0, PAST_ID_WINDOWS), { ...drafts[PAST_ID_WINDOWS], event_id: "0" }]),
     ),
   ];
 }

@@ -152,7 +152,7 @@ function mixedChains(): Vector[] {
 function several(): Vector[] {
   const broken = [
     [GOVERNANCE, { session_id: "s-1" }, { purpose_declared: "other" }],
-    [SECURITY, { ...RELEASED, severity: "critical" }, { ...RELEASED, severity: "high" }],
+    [SECURITY, { ...RELEASED, severity: "no-such-word" }, { ...RELEASED, severity: "high" }],
     [ADMISSION, { clearance_decision: "admitted" }, { ...ADMITTED, server_id: "other" }],
   ] as const;
   const each = Object.entries({ two: PAIR, three: ALL }).flatMap(([size, all]) =>
