@@ -1,9 +1,8 @@
-import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { Writable } from "node:stream";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { withLock } from "../../recorder/src/directory/lock.js";
 import { main } from "../dist/main.js";
 import { parseLines, recordCalls, toolsIn } from "./support/following.js";
 import { edited, jsonl, makeRecords, workspace } from "./support/sample-trail.js";
@@ -79,16 +78,6 @@ test("records that were rotated away by another program are still printed", asyn
   const file = path(`trail/${files()[0]}`);
   renameSync(file, `${file}.1`);
   expect(toolsIn((await next()).stdout)).toEqual(["b"]);
-});
-
-test("a record that its writer has not synced waits, and is no fault", async () => {
-  const { path, next, files } = setUp();
-  await recordCalls(path("trail"), ["a"]);
-  await next();
-  const file = path(`trail/${files()[0]}`);
-  appendFileSync(file, readFileSync(file));
-  const result = await withLock(path("trail"), { timeoutMs: 5000 }, () => next());
-  expect(result).toMatchObject({ status: 0, stdout: "", stderr: expect.stringContaining("synced") });
 });
 
 test("a store's stricter rules apply to what is new", async () => {

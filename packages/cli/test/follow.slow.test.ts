@@ -1,6 +1,8 @@
 import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { PASSWORD, skipWithoutPostgres, startPostgres } from "../../../scripts/postgres-server.js";
+import { withLock } from "../../recorder/src/directory/lock.js";
+import { readMark, writeMark } from "../../recorder/src/directory/mark.js";
 import { runMain } from "./run-cli.js";
 import { recordCalls, startFollowing, toolsIn, until } from "./support/following.js";
 import { jsonl, makeRecords, workspace } from "./support/sample-trail.js";
@@ -41,6 +43,26 @@ test("show prints each row as it comes, and ends on SIGINT or a closed pipe", as
   piped.child.stdout.destroy();
   appendFileSync(path("trail"), jsonl([records[2]]));
   for (const run of [interrupted, piped]) expect([await run.status, run.stderr]).toEqual([0, ""]);
+});
+
+test("records past a busy writer's mark wait and are no fault, even if the cursor is among them", async () => {
+  const { path, run } = workspace();
+  const store = path("store");
+  const next = (cursor) => run("export", store, "--cursor", path(cursor));
+  await recordCalls(store, ["a"]);
+  const mark = await readMark(store);
+  await recordCalls(store, ["b"]);
+  await writeMark(store, mark);
+  expect(toolsIn((await next("ahead")).stdout)).toEqual(["a", "b"]);
+
+  await withLock(store, { timeoutMs: 5000 }, async () => {
+    const waits = { status: 0, stderr: expect.stringContaining("synced") };
+    expect(await next("ahead")).toMatchObject({ ...waits, stdout: "" });
+    const fresh = await next("fresh");
+    expect(fresh).toMatchObject(waits);
+    expect(toolsIn(fresh.stdout)).toEqual(["a"]);
+  });
+  expect(toolsIn((await next("fresh")).stdout)).toEqual(["b"]);
 });
 
 describe.skipIf(skipWithoutPostgres())("PostgreSQL", () => {

@@ -161,7 +161,8 @@ class Follower {
           this.cursor = cursor;
         },
       }).run();
-      if (ending.faults.length === 0) this.wholeReading = { version, ending };
+      const isComplete = !this.limits.some(({ code }) => code === "held-back");
+      if (ending.faults.length === 0 && isComplete) this.wholeReading = { version, ending };
       return ending;
     } finally {
       await opened.close();

@@ -68,7 +68,9 @@ export class Reading {
     try {
       await verifyInputs(this.opened.trail, options, NODE);
       if (this.fileFault !== undefined) this.meet([this.fileFault]);
-      if (this.sought !== undefined) this.stop([cursorNotFound(this.sought)]);
+      // A writer that takes over from a dead one has yet to mark records that an earlier reading synced and took.
+      const mayBeHeldBack = this.opened.trail.findings.some(({ code }) => code === "held-back");
+      if (this.sought !== undefined && !mayBeHeldBack) this.stop([cursorNotFound(this.sought)]);
     } catch (error) {
       if (error !== STOP) throw error;
     }
