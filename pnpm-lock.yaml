@@ -42,6 +42,9 @@ catalogs:
     ajv:
       specifier: ^8.20.0
       version: 8.20.0
+    canonicalize:
+      specifier: ^3.0.0
+      version: 3.0.0
     commander:
       specifier: ^14.0.3
       version: 14.0.3
@@ -110,6 +113,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      canonicalize:
+        specifier: ^3.0.0
+        version: 3.0.0
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -320,6 +326,9 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      canonicalize:
+        specifier: 'catalog:'
+        version: 3.0.0
       commander:
         specifier: 'catalog:'
         version: 14.0.3
@@ -539,9 +548,15 @@ importers:
       '@audit-record/ext-runtime-security':
         specifier: workspace:*
         version: link:../ext-runtime-security
+      '@audit-record/recorder':
+        specifier: workspace:*
+        version: link:../recorder
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      canonicalize:
+        specifier: 'catalog:'
+        version: 3.0.0
       jsonc-parser:
         specifier: 'catalog:'
         version: 3.3.1
@@ -1641,6 +1656,11 @@ packages:
   call-bound@1.0.4:
     resolution: {integrity: sha512-+ys997U96po4Kx/ABpBCqhA9EuxJaQWDQg7295H4hBphv3IZg0boBKuwYpt4YXp6MZ5AmZQnU/tyMTlRpaSejg==}
     engines: {node: '>= 0.4'}
+
+  canonicalize@3.0.0:
+    resolution: {integrity: sha512-yYLfHyDMIXRyRqsKBRLX023riFLpXY2YOfdtqKXZRZy9qsfOJ9U+4F9YZL7MEzL5+ziN2x2nlBvY/Voi3EBljA==}
+    engines: {node: '>=18'}
+    hasBin: true
 
   chai@6.3.0:
     resolution: {integrity: sha512-XWAtwJ6OHO+tj0EKCs0Y2UamnyOxseZWltU4x2U2wh8g4AigdjwvtUjvLP2tqkA/avxHEtzxNaqGq/YGNwckKg==}
@@ -3458,6 +3478,8 @@ snapshots:
     dependencies:
       call-bind-apply-helpers: 1.0.2
       get-intrinsic: 1.3.1
+
+  canonicalize@3.0.0: {}
 
   chai@6.3.0: {}
 

@@ -17,6 +17,8 @@ catalog:
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
   ajv: ^8.20.0
+  # The newest major version needs Node.js 22.
+  canonicalize: ^3.0.0
   commander: ^14.0.3
   cross-spawn: ^7.0.6
   esbuild: ^0.28.2

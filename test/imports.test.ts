@@ -17,7 +17,7 @@ const MAY_IMPORT = {
   report: ["core", "chain"],
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
-  gate: ["core", "ext-admission-control", "ext-runtime-security"],
+  gate: ["core", "recorder", "ext-admission-control", "ext-runtime-security"],
   evidence: ["core", "chain", "recorder", "ext-call-evidence"],
   mcp: ["evidence", "core", "recorder", "ext-caller-governance"],
   hosts: ["core", "mcp"],

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import { addCheckpointCommands } from "./commands/checkpoint.js";
 import { addConformanceCommand } from "./commands/conformance.js";
 import { addEvidenceCommands } from "./commands/evidence.js";
+import { addGateCommands } from "./commands/gate.js";
 import { addHostCommands } from "./commands/hosts.js";
 import { addIncidentCommands } from "./commands/incidents.js";
 import { addInitCommand } from "./commands/init.js";
@@ -72,6 +73,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addRecordingCommands(program, act);
   addInitCommand(program, act);
   addProxyCommand(program, act);
+  addGateCommands(program, act);
   addHostCommands(program, act);
   addEvidenceCommands(program, act);
   addCheckpointCommands(program, act);

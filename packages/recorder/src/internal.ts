@@ -1,4 +1,5 @@
-export { syncDirectory } from "./directory/files.js";
+export { hasCode, syncDirectory } from "./directory/files.js";
+export { loadLock } from "./directory/lock.js";
 export { shareWithGroup } from "./directory/permissions.js";
 export { isDirectoryStore, snapshotDirectory } from "./directory/snapshot.js";
 export { inspectLastRecord } from "./last-record.js";
