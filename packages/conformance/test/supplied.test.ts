@@ -54,3 +54,9 @@ test.each([
   const { causes } = await runConformance({ ...right, verify: () => ({ ok: true }) }, { only: [id] });
   expect(causes[0].example.fault).toMatch(fault);
 });
+
+test("skipping a provisional type that we ship passes requireComplete", async () => {
+  const only = ["core/chain/two", "ext/call-evidence/@chain"];
+  const mine = { ...right, extensions: ["caller-governance"] };
+  expect(await runConformance(mine, { only, requireComplete: true })).toMatchObject({ ok: true, skipped: 1 });
+});
