@@ -17,7 +17,7 @@ export interface ShowEvidenceFlags extends TrailFlags {
 const REASONS: Record<Exclude<Payload["state"], "whole" | "cut">, string> = {
   none: "That record has no payload.",
   "not-kept": "That record says that its payload was not kept.",
-  erased: "That payload was erased.",
+  erased: "That payload is gone, and an erasure lists it.",
   missing: "That payload is missing, and no erasure accounts for it.",
   mismatch: "That payload does not match the commitment in its record.",
 };

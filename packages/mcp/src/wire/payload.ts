@@ -8,26 +8,27 @@ export interface PayloadText {
 
 /** Collects a payload as it streams by, up to a limit. The values of a repeated key follow each other, one a line. */
 export class StreamedPayload implements PayloadText {
-  readonly #parts: Buffer[] = [];
-  #room: number;
+  readonly #limit: number;
+  /** One buffer that doubles, since a payload may arrive in a million pieces. */
+  #buffer: Buffer = Buffer.alloc(0);
+  #length = 0;
 
   constructor(limit: number) {
-    this.#room = limit;
+    this.#limit = limit;
   }
 
   beginValue(): void {
-    if (this.#parts.length > 0) this.add(LINE_FEED, 0, 1);
+    if (this.#length > 0) this.add(LINE_FEED, 0, 1);
   }
 
   add(bytes: Buffer, start: number, end: number): void {
-    const length = Math.min(end - start, this.#room);
-    if (length <= 0) return;
-    this.#parts.push(Buffer.from(bytes.subarray(start, start + length)));
-    this.#room -= length;
+    const needed = Math.min(this.#length + end - start, this.#limit);
+    if (needed > this.#buffer.length) this.#buffer = Buffer.concat([this.#buffer], Math.min(2 * needed, this.#limit));
+    this.#length += bytes.copy(this.#buffer, this.#length, start, end);
   }
 
   bytes(): Uint8Array {
-    return Buffer.concat(this.#parts);
+    return this.#buffer.subarray(0, this.#length);
   }
 }
 

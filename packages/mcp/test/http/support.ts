@@ -32,6 +32,7 @@ export async function startPair({ address = (host) => `http://${host}/mcp`, host
     upstream: parseUpstream(address(host)),
     guard: new RebindingGuard(hosts, origins),
     recorder: trail.recorder,
+    evidence: more.evidence,
     onNotice: (text) => notices.push(text),
   });
   const stopServer = () => server.close().closeAllConnections();
@@ -76,5 +77,17 @@ export async function startPair({ address = (host) => `http://${host}/mcp`, host
     const rows = await trail.finish();
     return { rows, calls: calls(rows) };
   }
-  return { host, url: proxy.url, seen, notices, trail, send, open, exchange, finish, stopServer };
+  return {
+    host,
+    url: proxy.url,
+    seen,
+    notices,
+    trail,
+    send,
+    open,
+    exchange,
+    finish,
+    stopServer,
+    close: () => proxy.close(),
+  };
 }

@@ -2,12 +2,13 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { admissionControl } from "@audit-record/ext-admission-control";
+import { callEvidence } from "@audit-record/ext-call-evidence";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
 import { createRecorder, directoryStore } from "@audit-record/recorder";
 import { verifyTrail } from "@audit-record/trail";
 import { expect, onTestFinished } from "vitest";
 
-const extensions = [callerGovernance, admissionControl];
+const extensions = [callerGovernance, admissionControl, callEvidence];
 
 /** A real recorder on a new directory store. `finish` closes it, verifies the trail strictly and returns its rows. */
 export function newTrail({ journaled = false } = {}) {
