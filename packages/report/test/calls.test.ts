@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { CallJoiner } from "../src/calls/calls.js";
 import { readEvent } from "../src/calls/event.js";
+import { payloadCell, payloadMembers } from "../src/calls/payloads.js";
 import { SessionJoiner } from "../src/calls/sessions.js";
 
 const LIMITS = { queued: 4, setAside: 6 };
@@ -71,4 +72,15 @@ test("long rows leave early, so that their text is bounded too", () => {
   const joiner = new CallJoiner((call) => given.push(call), LIMITS);
   joiner.add({ ...event(idOf(1), "tool_call"), tool: "x".repeat(10_000) });
   expect([given.length, joiner.abandoned]).toEqual([1, 1]);
+});
+
+test.each([
+  ["whole", '{"id":\n12345678901234567890}', '{"id": 12345678901234567890}', '{"id":\n12345678901234567890}'],
+  ["whole", '1,"result":"returned"', '"1,\\"result\\":\\"returned\\""', '1,"result":"returned"'],
+  ["cut", "123", '"123"', "(cut) 123"],
+  ["erased", undefined, "null", "(erased)"],
+])("a payload that is %s, with the text %j, stays one value on one line", (state, text, json, cell) => {
+  const payload = { state, bytes: text && new TextEncoder().encode(text) };
+  expect(payloadMembers("arguments", payload)).toBe(`"arguments_state":"${state}","arguments":${json}`);
+  expect(payloadCell(payload)).toBe(cell);
 });

@@ -1,3 +1,4 @@
+import type { EvidenceReader } from "@audit-record/evidence";
 import { callsView, sessionsView, type View, type ViewOptions } from "@audit-record/report/internal";
 import stringWidth from "string-width";
 import type { Invocation } from "../io.js";
@@ -12,7 +13,6 @@ interface ViewFlags extends ReadingFlags {
   failed?: boolean;
   json?: boolean;
   wide?: boolean;
-  evidence?: string;
 }
 
 /** Prints a row for each call of a trail. */
@@ -34,10 +34,17 @@ async function printView(
   // The view must see every record in order to join them, so it applies the filters itself.
   const { principal, tool, outcome, eventType, since, until, during, ...unfiltered } = flags;
   const { server, session, failed, json, wide = false } = flags;
-  const filter = filterOf({ principal, tool, outcome, eventType, since, until, during });
-  const view = createView({ filter, server, session, failed, json, wide, widthOf: stringWidth });
+  const evidence = flags.evidence === undefined ? undefined : await openEvidence(io, flags.evidence);
+  const ids = principal?.flatMap((name) => [name, ...(evidence?.pseudonymsOf(name) ?? [])]);
+  const filter = filterOf({ principal: ids, tool, outcome, eventType, since, until, during });
+  const view = createView({ filter, server, session, failed, json, evidence, wide, widthOf: stringWidth });
 
   const { status, report } = await printRecords(io, sources, unfiltered, { start: () => view });
   if (report !== undefined) for (const line of [...view.remarks(), ...filterWarnings(filter, flags)]) say(io, line);
   return status;
+}
+
+async function openEvidence(io: Invocation, directory: string): Promise<EvidenceReader> {
+  const { expandPath } = await import("@audit-record/recorder/internal");
+  return (await import("@audit-record/evidence")).readEvidence(expandPath(directory, io.env));
 }
