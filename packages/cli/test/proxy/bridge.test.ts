@@ -54,3 +54,20 @@ test("the bridge journals a call before it sends it, records how each ended, and
   expect(bridge.stderr).toContain("OAuth");
   expect(JSON.stringify(rows) + bridge.stderr + bridge.stdout).not.toContain("SECRET");
 });
+
+test("the bridge ends in order when its input has ended, and the last answer ends an event stream", async () => {
+  const server = createServer(async (request, response) => {
+    const answer = JSON.stringify({ jsonrpc: "2.0", id: (await json(request)).id, result: {} });
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(`data: ${answer}\n\n`);
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  const store = newStore();
+  const bridge = startProxy(
+    ["--store", store, "--no-journal", "--url", `http://127.0.0.1:${server.address().port}`],
+    [],
+  );
+  bridge.child.stdin.end(toLine(call(1, "last-tool")));
+  expect(await bridge.closed, bridge.stderr).toBe(0);
+  expect(calls(await verifiedRows(store))).toEqual(["tool_call last-tool returned"]);
+});

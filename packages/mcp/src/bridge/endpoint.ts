@@ -49,6 +49,8 @@ export class Endpoint {
       request.on("response", resolve).on("error", reject);
       request.on("socket", (socket) => {
         if (request.reusedSocket) return;
+        // If a request is aborted just as its response ends, Node.js emits the error on a socket that nobody hears.
+        socket.on("error", () => {});
         const giveUp = (): unknown => request.destroy(Object.assign(new Error(), { code: "ETIMEDOUT" }));
         const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
         const connected = this.#client === https ? "secureConnect" : "connect";
