@@ -626,9 +626,6 @@ importers:
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core
-      '@audit-record/evidence':
-        specifier: workspace:*
-        version: link:../evidence
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../ext-caller-governance
@@ -645,6 +642,9 @@ importers:
         specifier: 'catalog:'
         version: 6.3.1
     devDependencies:
+      '@audit-record/evidence':
+        specifier: workspace:*
+        version: link:../evidence
       '@audit-record/ext-admission-control':
         specifier: workspace:*
         version: link:../ext-admission-control

@@ -19,7 +19,7 @@ const MAY_IMPORT = {
   postgres: ["core", "chain", "recorder"],
   gate: ["core", "recorder", "ext-admission-control", "ext-runtime-security"],
   evidence: ["core", "chain", "recorder", "ext-call-evidence"],
-  mcp: ["evidence", "core", "recorder", "ext-caller-governance"],
+  mcp: ["core", "recorder", "ext-caller-governance"],
   hosts: ["core", "mcp"],
   registry: ["core"],
   conformance: ["core", "chain", "registry"],

@@ -46,7 +46,9 @@ test("after one person is erased, no file holds their name or arguments, and the
   const keys = scratchDirectory();
   const [key, checkpoint] = [join(keys, "key"), join(keys, "checkpoint")];
   const verifierKey = (await runMain(["keygen", "--name", "example.org/trail", "--out", key])).stdout.trim();
-  expect(await runMain(["checkpoint", store, "--signing-key", key, "--out", checkpoint])).toMatchObject({ status: 0 });
+  expect(await runMain(["checkpoint", store, "--first", "--signing-key", key, "--out", checkpoint])).toMatchObject({
+    status: 0,
+  });
   const ids = rowsSoFar(store).flatMap((row) => (row.event_type === "tool_call" ? row.event_id : []));
   const show = (id) => run("evidence", "show", "--event", id);
   const shown = async () =>

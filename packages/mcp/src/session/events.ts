@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import { userInfo } from "node:os";
 import type { Outcome } from "@audit-record/core";
-import type { Identity } from "@audit-record/evidence";
 import type { RecorderEvent } from "@audit-record/recorder";
+import type { Identity } from "./evidence.js";
 import type { Disposition, Target } from "./messages.js";
 
 export const DEFAULT_PURPOSE = "not declared";

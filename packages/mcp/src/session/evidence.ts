@@ -1,10 +1,23 @@
 // What a session needs in order to keep evidence: shapes that capture payloads, and each principal's identity.
-import type { EvidenceKeeper, Identity } from "@audit-record/evidence";
 import { CLIENT_SHAPE, SERVER_SHAPE, type Shape } from "../wire/fields.js";
 import type { Attribution, OpenCall } from "./events.js";
 
 /** At least this many of the most recently used identities are remembered, and at most twice as many. */
 const REMEMBERED = 50_000;
+
+/** What `keepEvidence` returns. It is spelled out so that @audit-record/evidence need be installed only to use it. */
+export interface EvidenceKeeper {
+  readonly capture: "arguments" | "results" | "both";
+  readonly maxPayloadBytes: number;
+  identify(name: string, options?: { create?: boolean }): Identity;
+  keep(bytes: Uint8Array | undefined, owner: Identity): object;
+}
+
+/** A principal's name, and the `principal_id` that records give it. */
+export interface Identity {
+  readonly name: string;
+  readonly id: string;
+}
 
 /** What is read of each side's messages. */
 export interface Shapes {

@@ -1,5 +1,4 @@
 import type { AuditRecordError } from "@audit-record/core";
-import type { EvidenceKeeper, Identity } from "@audit-record/evidence";
 import type { PacedRecorder, Recorder, RecorderEvent } from "@audit-record/recorder";
 import type { Fields } from "../wire/fields.js";
 import type { PayloadText } from "../wire/payload.js";
@@ -14,6 +13,7 @@ import {
   type SessionEnding,
   sessionEvent,
 } from "./events.js";
+import type { EvidenceKeeper, Identity } from "./evidence.js";
 import { mask, maskDecision } from "./evidence.js";
 import {
   type Disposition,

@@ -1,6 +1,6 @@
 import type { AuditEvent, AuditRecordError, Extension } from "@audit-record/core";
-import type { EvidenceKeeper } from "@audit-record/evidence";
 import type { Recorder } from "@audit-record/recorder";
+import type { EvidenceKeeper } from "../session/evidence.js";
 
 /** What the transports of both SDK versions have in common. It is spelled out so that neither need be installed. */
 export interface McpTransport {
