@@ -240,6 +240,9 @@ importers:
       '@audit-record/extensions':
         specifier: workspace:*
         version: link:../packages/extensions
+      '@audit-record/gate':
+        specifier: workspace:*
+        version: link:../packages/gate
       '@audit-record/mcp':
         specifier: workspace:*
         version: link:../packages/mcp

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "commander";
+import { addAttestCommands } from "./commands/attest.js";
 import { addCheckpointCommands } from "./commands/checkpoint.js";
 import { addConformanceCommand } from "./commands/conformance.js";
 import { addEvidenceCommands } from "./commands/evidence.js";
@@ -76,6 +77,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addGateCommands(program, act);
   addHostCommands(program, act);
   addEvidenceCommands(program, act);
+  addAttestCommands(program, act);
   addCheckpointCommands(program, act);
   addConformanceCommand(program, act);
   addRegistryCommands(program, act);

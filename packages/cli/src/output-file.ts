@@ -10,7 +10,7 @@ import type { Invocation } from "./io.js";
 // `--html *.jsonl` so that a trail's first file becomes the output.
 const EVIDENCE = {
   records: /^\s*[{[].*"(?:event_hash|event_id|previous_hash)"/s,
-  "a private key": /^\s*PRIVATE\+KEY\+/,
+  "a private key": /^\s*(?:PRIVATE\+KEY\+|-----BEGIN PRIVATE KEY-----)/,
   "a verifier key": /^\s*[^\s+]+\+[0-9a-f]{8}\+\S{44}\s*$/,
   "a checkpoint": /^[^\n]+\n\d+\r?\n\S{43}=\r?\n/,
   "a proof": /^\s*c2sp\.org\/tlog-proof@/,

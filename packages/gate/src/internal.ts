@@ -1,7 +1,8 @@
 export { originOf } from "./attestation/check.js";
+export { readAttestation } from "./attestation/obtain.js";
 export { signAttestationFile } from "./attestation/sign.js";
 export { generateAttestationKey } from "./attestation/signature.js";
-export { readJsonFile } from "./files/json-file.js";
+export { causeOf } from "./files/json-file.js";
 export { foldName } from "./policy/rules.js";
 export type { RequestHeaders } from "./request/headers.js";
 export type { ClientMessage } from "./request/message.js";

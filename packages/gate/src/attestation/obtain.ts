@@ -42,14 +42,20 @@ export async function obtainAttestation(
   }
   try {
     const source = path === undefined ? await fetchBody(new URL(uri)) : createReadStream(path);
-    const parsed = parseJson(await readText(source, MAX_DOCUMENT_BYTES));
-    if (parsed.ok) return { ...origin, uri, document: parsed.value };
-    return { ...origin, uri, problem: `Cannot read the attestation at ${uri}. ${parsed.finding.message}` };
+    return { ...origin, uri, ...(await readAttestation(source)) };
   } catch (error) {
     const timedOut = error instanceof Error && error.name === "TimeoutError";
     const cause = timedOut ? `it took over ${TIME_LIMIT_SECONDS} seconds` : causeOf(error);
     return { ...origin, uri, problem: printable(`Cannot read the attestation at ${uri}: ${cause}.`) };
   }
+}
+
+/** Parses a document. Text that is not JSON is a `problem`, and bytes that cannot be read as text are an exception. */
+export async function readAttestation(source: AsyncIterable<Uint8Array>): Promise<ObtainedAttestation> {
+  const parsed = parseJson(await readText(source, MAX_DOCUMENT_BYTES));
+  return parsed.ok
+    ? { document: parsed.value }
+    : { problem: `The attestation is malformed. ${parsed.finding.message}` };
 }
 
 async function fetchBody(url: URL): Promise<AsyncIterable<Uint8Array>> {

@@ -20,6 +20,8 @@ const STRICTNESS: Record<Decision, number> = { allow: 0, hold: 1, deny: 2 };
 const PLAIN = /^[!-~]*$/;
 const UNSEEN = /[\p{Cc}\p{Default_Ignorable_Code_Point}]/gu;
 
+const looseRules = new WeakMap<Rule, Rule>();
+
 /**
  * Finds the first rule that matches a call. It does not look at the policy's `mode`.
  *
@@ -62,8 +64,14 @@ function matches(glob: string | undefined, name: string): boolean {
   return from <= name.length - last.length && name.endsWith(last);
 }
 
-function loosenRule({ tool = "*", principal = "*", server = "*", decision }: Rule): Rule {
-  return { ...loosen({ tool, principal, server }), decision };
+function loosenRule(rule: Rule): Rule {
+  let loose = looseRules.get(rule);
+  if (loose === undefined) {
+    const { tool = "*", principal = "*", server = "*", decision } = rule;
+    loose = { ...loosen({ tool, principal, server }), decision };
+    looseRules.set(rule, loose);
+  }
+  return loose;
 }
 
 /** Only the tool loses its letter case, since the caller chooses its spelling and not that of the other two. */
