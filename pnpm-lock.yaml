@@ -417,6 +417,9 @@ importers:
       '@audit-record/trail':
         specifier: workspace:*
         version: link:../trail
+      '@audit-record/witness':
+        specifier: workspace:*
+        version: link:../witness
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
         version: 2.6.0
@@ -803,6 +806,18 @@ importers:
       fast-check:
         specifier: 'catalog:'
         version: 4.11.1
+
+  packages/witness:
+    dependencies:
+      '@audit-record/checkpoint':
+        specifier: workspace:*
+        version: link:../checkpoint
+      '@audit-record/core':
+        specifier: workspace:*
+        version: link:../core
+      '@audit-record/recorder':
+        specifier: workspace:*
+        version: link:../recorder
 
   scripts:
     devDependencies:
