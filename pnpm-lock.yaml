@@ -635,6 +635,9 @@ importers:
       '@audit-record/ext-caller-governance':
         specifier: workspace:*
         version: link:../ext-caller-governance
+      '@audit-record/gate':
+        specifier: workspace:*
+        version: link:../gate
       '@audit-record/recorder':
         specifier: workspace:*
         version: link:../recorder

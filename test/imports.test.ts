@@ -20,7 +20,7 @@ const MAY_IMPORT = {
   postgres: ["core", "chain", "recorder"],
   gate: ["core", "recorder", "ext-admission-control", "ext-runtime-security"],
   evidence: ["core", "chain", "recorder", "ext-call-evidence"],
-  mcp: ["core", "recorder", "ext-caller-governance"],
+  mcp: ["gate", "core", "recorder", "ext-caller-governance"],
   hosts: ["core", "mcp"],
   registry: ["core"],
   conformance: ["core", "chain", "registry"],

@@ -1,4 +1,5 @@
 export { runBridge } from "./bridge/run.js";
+export type { GateOptions } from "./gate/findings.js";
 export { openIdentity } from "./http/identity.js";
 export { RebindingGuard } from "./http/rebinding.js";
 export { startReverseProxy } from "./http/reverse-proxy.js";

@@ -4,7 +4,7 @@ import type { ProxyFlags } from "../proxy/flags.js";
 import { once, positiveInteger } from "./trail-options.js";
 
 const HELP = `
-With a command, every byte, the end of input, signals and the exit status pass through. With --url, the proxy speaks
+With a command and no --policy, every byte, the end of input, signals and the exit status pass through. With --url, the proxy speaks
 stdio to its host and Streamable HTTP to the server. With --listen as well, it is a reverse proxy.
 
 Arguments, results and error text are never in a record, and are kept only with --evidence.
@@ -55,6 +55,8 @@ export function addProxyCommand(program: Command, act: Act): void {
       "keep no more payloads once they take this much (default: 1 GiB)",
       positiveInteger,
     )
+    .option("--policy <file>", "allow, deny or hold each call as this policy says", notBlank)
+    .option("--gate-state <dir>", "where pins and held calls are kept (default: in your state directory)", notBlank)
     .option("--url <url>", "the endpoint of a Streamable HTTP server, in place of a command", notBlank)
     .option("--header-env <name=variable>", "send the server this header, from the environment (repeatable)", collect)
     .option("--bearer-env <variable>", "send the server this variable's value as a bearer token", notBlank)

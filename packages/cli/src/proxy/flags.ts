@@ -15,6 +15,8 @@ export interface ProxyFlags {
   redact?: string[];
   pseudonyms?: boolean;
   evidenceMaxBytes?: number;
+  policy?: string;
+  gateState?: string;
   url?: string;
   listen?: string;
   headerEnv?: string[];
@@ -33,6 +35,7 @@ const NEEDS: readonly (readonly [keyof ProxyFlags, keyof ProxyFlags])[] = [
   ["redact", "evidence"],
   ["pseudonyms", "evidence"],
   ["evidenceMaxBytes", "evidence"],
+  ["gateState", "policy"],
   ["listen", "url"],
   ["headerEnv", "url"],
   ["bearerEnv", "url"],

@@ -1,7 +1,9 @@
 import { AuditRecordError } from "@audit-record/core";
 import type { EvidenceKeeper } from "@audit-record/evidence";
+import { admissionControl } from "@audit-record/ext-admission-control";
 import { callEvidence } from "@audit-record/ext-call-evidence";
 import { callerGovernance } from "@audit-record/ext-caller-governance";
+import { runtimeSecurity } from "@audit-record/ext-runtime-security";
 import type { ProxyOptions } from "@audit-record/mcp/internal";
 import { createRecorder } from "@audit-record/recorder";
 import { expandPath } from "@audit-record/recorder/internal";
@@ -15,11 +17,13 @@ import type { ProxyFlags } from "./flags.js";
 /** Opens the store and the journal, and gives the options that every kind of proxy takes. Check other flags first. */
 export async function startRecording(io: Invocation, flags: ProxyFlags): Promise<ProxyOptions> {
   const location = flags.store ?? defaultStore(io);
+  const gate =
+    flags.policy === undefined ? undefined : await (await import("./gate.js")).loadGate(io, flags.policy, flags);
   const evidence = await startEvidence(io, flags);
   const recorder = createRecorder({
     store: await openStore(location, flags, io.env),
     journal: flags.noJournal ? undefined : { directory: journalDirectory(io, flags.journal) },
-    extensions: [callerGovernance, callEvidence],
+    extensions: [callerGovernance, callEvidence, runtimeSecurity, admissionControl],
     onError: (error) => warn(io, error.message),
   });
   if (flags.store === undefined) warn(io, `recording to ${location}`);
@@ -39,6 +43,7 @@ export async function startRecording(io: Invocation, flags: ProxyFlags): Promise
     server: flags.server,
     onSlowClose: flags.noJournal ? warnOfLoss : undefined,
     recorder,
+    gate,
     evidence,
     env: io.env,
     onNotice: (text: string) => warn(io, text),

@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { Upstream } from "../http/upstream.js";
-import { Relay } from "../proxy/relay.js";
+import { connect } from "../proxy/connect.js";
 import { closeRecorder, type ProxyOptions } from "../proxy/run.js";
 import type { ServerExit } from "../proxy/server-process.js";
 import { StdioObserver } from "../proxy/stdio-observer.js";
@@ -20,14 +20,11 @@ export async function runBridge(upstream: Upstream, options: ProxyOptions): Prom
     onFailedRequest: (request, disposition) => observer.abandon(request, disposition),
     onNotice: options.onNotice,
   });
-  const input = new Relay(process.stdin, server.input, {
-    beforeForward: (chunk) => observer.fromClient(chunk),
-    afterForward: () => options.recorder.ready(),
-  });
-  const output = new Relay(server.output, process.stdout, {
-    afterForward: (chunk) => void observer.fromServer(chunk),
-  });
-  void input.ended.then(() => server.input.end());
+  const { output, gate } = connect(
+    { input: server.input, output: server.output, endpoint: upstream.url },
+    observer,
+    options,
+  );
 
   let signal: NodeJS.Signals | null = null;
   const stop = new AbortController();
@@ -42,6 +39,7 @@ export async function runBridge(upstream: Upstream, options: ProxyOptions): Prom
   process.stdin.destroy();
   await server.stop();
   await output.readLeftovers(GRACE_MS);
+  await gate?.close();
   observer.close();
   await closeRecorder(options);
   await Promise.race([output.delivered(), stopped.then(() => delay(GRACE_MS))]);

@@ -74,7 +74,7 @@ export class Forwarder {
       const [name, value] = [rawHeaders[index] as string, rawHeaders[index + 1] as string];
       const lowerCase = name.toLowerCase();
       if (HOP_BY_HOP.has(lowerCase) || named.includes(lowerCase)) continue;
-      kept.push(name, lowerCase === "location" ? this.#throughProxy(value, target) : value);
+      kept.push(name, lowerCase === "location" ? this.throughProxy(value, target) : value);
     }
     return kept;
   }
@@ -84,7 +84,7 @@ export class Forwarder {
   }
 
   /** A redirect to the server's own origin, as from `/mcp` to `/mcp/`, would lead the client around the proxy. */
-  #throughProxy(location: string, target: string): string {
+  throughProxy(location: string, target: string): string {
     const { origin, host, search } = this.#upstream.url;
     const base = origin + pathOf(target);
     const url = URL.canParse(location, base) ? new URL(location, base) : undefined;

@@ -3,6 +3,9 @@
 import { createHash } from "node:crypto";
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http";
 import type { PacedRecorder } from "@audit-record/recorder";
+import { gated } from "../gate/findings.js";
+import type { GatedAnswer } from "../gate/http-answer.js";
+import { type Arrival, HttpGate } from "../gate/http-gate.js";
 import type { ObserverOptions } from "../proxy/stdio-observer.js";
 import { type Attribution, DEFAULT_PURPOSE, digestSessionId } from "../session/events.js";
 import { type Shapes, shapesFor } from "../session/evidence.js";
@@ -15,7 +18,7 @@ import { OpenSessions } from "./open-sessions.js";
 import type { RebindingGuard } from "./rebinding.js";
 import { Refusal } from "./refusal.js";
 import { BodyCollector, readMessages } from "./request-body.js";
-import { isEventStream, relayBody } from "./response-body.js";
+import { isEventStream, observerFor, relayBody } from "./response-body.js";
 import type { Upstream } from "./upstream.js";
 
 /** From this revision on, a client cancels a call by closing its stream. */
@@ -39,6 +42,13 @@ interface Forwarded {
   exchange: Exchange | undefined;
   initializes: boolean;
   cancelledIds: Value[];
+  gated?: GatedAnswer | undefined;
+}
+
+/** What of a request goes to the server, once its calls are recorded. */
+interface Passing extends Pick<Forwarded, "exchange" | "gated"> {
+  body: Buffer;
+  messages: Fields[];
 }
 
 /** Serves the requests of a reverse proxy. */
@@ -51,6 +61,7 @@ export class RequestHandler {
   readonly #bodies = new BodyCollector();
   readonly #calls: OpenCalls;
   readonly #sessions: OpenSessions;
+  readonly #gate: HttpGate | undefined;
   #pipelined = 0;
   #stopping = false;
 
@@ -59,12 +70,15 @@ export class RequestHandler {
     const { principal = ANONYMOUS, purpose = DEFAULT_PURPOSE, server = upstream.name } = options;
     const sessionOptions = { recorder, clientPurpose, evidence, onNotice: (text: string) => this.#notices.add(text) };
     this.#options = options;
-    this.#attribution = { principal, purpose, server };
+    this.#attribution = options.gate ? gated({ principal, purpose, server }) : { principal, purpose, server };
     this.#shapes = shapesFor(evidence);
     this.#notices = new NoticeLimiter(options.onNotice);
     this.#forwarder = new Forwarder(upstream);
     this.#calls = new OpenCalls(sessionOptions);
     this.#sessions = new OpenSessions(sessionOptions, this.#calls);
+    const session = this.#calls.sessionFor({ sessionId: null });
+    const ends = { session, attribution: this.#attribution, endpoint: upstream.url, onNotice: options.onNotice };
+    this.#gate = options.gate && new HttpGate(options.gate, ends, this.#forwarder, this.#shapes.client);
   }
 
   /** Serves one request. It never rejects. */
@@ -86,10 +100,12 @@ export class RequestHandler {
       if (request.socket.destroyed) return;
       if (this.#stopping) throw new Refusal(503, "the proxy is stopping");
 
-      const messages = readMessages(body, headers, this.#shapes.client);
-      const exchange = this.#calls.open(messages, caller);
-      const outgoing = this.#forwarder.send(method, target, headers, body);
-      this.#relay(outgoing, response, { method, target, headers, caller, exchange, ...summarize(messages) });
+      const arrival = { request, response, headers, body, caller };
+      const passing = this.#gate ? await this.#admit(this.#gate, arrival) : this.#record(arrival);
+      if (!passing) return;
+      const { messages, exchange, gated } = passing;
+      const outgoing = this.#forwarder.send(method, target, headers, passing.body);
+      this.#relay(outgoing, response, { method, target, headers, caller, exchange, gated, ...summarize(messages) });
       if (outgoing.writableLength > 0) await sent(outgoing);
     } catch (error) {
       this.#refuse(response, error instanceof Refusal ? error : new Refusal(500, `failure: ${codeOf(error)}`));
@@ -102,9 +118,10 @@ export class RequestHandler {
     return this.#calls.awaitsAnswers;
   }
 
-  /** Refuses all further requests. Those already forwarded go on. */
-  stop(): void {
+  /** Refuses all further requests, and the calls that a gate holds. Those already forwarded go on. */
+  async stop(): Promise<void> {
     this.#stopping = true;
+    await this.#gate?.close();
   }
 
   /** Records the calls still open as unanswered, and then the close of each session. */
@@ -113,6 +130,20 @@ export class RequestHandler {
     this.#sessions.closeAll();
     this.#forwarder.close();
     this.#notices.showTotals();
+  }
+
+  #record({ body, headers, caller }: Omit<Arrival, "session">): Passing {
+    const messages = readMessages(body, headers, this.#shapes.client);
+    return { body, messages, exchange: this.#calls.open(messages, caller) };
+  }
+
+  async #admit(gate: HttpGate, arrival: Omit<Arrival, "session">): Promise<Passing | undefined> {
+    const session = this.#calls.sessionFor(arrival.caller);
+    const admitted = await gate.admit({ ...arrival, session });
+    if (!admitted) return undefined;
+    if (arrival.request.socket.destroyed) return void session.abandonAll("cancelled");
+    const { body, messages, answer } = admitted;
+    return { body, messages, gated: answer, exchange: this.#calls.adopt(session, messages, arrival.caller) };
   }
 
   /**
@@ -170,22 +201,27 @@ export class RequestHandler {
 
   #relayAnswer(answer: IncomingMessage, response: ServerResponse, request: Forwarded): void {
     const status = answer.statusCode as number;
-    response.writeHead(status, answer.statusMessage, this.#forwarder.answerHeaders(answer, request.target));
+    const headers = this.#forwarder.answerHeaders(answer, request.target);
+    const { gated } = request;
+    if (!gated?.isRewritten) response.writeHead(status, answer.statusMessage, headers);
     if (status < 300) this.#noteAccepted(request, answer);
     else if (request.exchange) this.#calls.end(request.exchange, `http ${status}`);
     const { caller, exchange, method, target } = request;
     if (caller.sessionId) this.#sessions.noteAnswer(caller.sessionId, caller, method, pathOf(target), status);
+    const listener = exchange && {
+      shape: this.#shapes.server,
+      onMessage: (fields: Fields) => this.#calls.answer(exchange, fields),
+      onEventId: (id: string) => this.#calls.noteEventId(exchange, id),
+    };
+    if (gated?.isRewritten) {
+      gated.relay(answer, response, headers);
+      if (listener) answer.on("data", observerFor(answer, listener));
+      return;
+    }
     // A stream may stay silent for long, and its client waits for the headers. Any first event goes out with them.
     if (isEventStream(answer)) setImmediate(() => answer.readableDidRead || response.flushHeaders());
-    relayBody(
-      answer,
-      response,
-      exchange && {
-        shape: this.#shapes.server,
-        onMessage: (fields) => this.#calls.answer(exchange, fields),
-        onEventId: (id) => this.#calls.noteEventId(exchange, id),
-      },
-    );
+    gated?.watch(answer);
+    relayBody(answer, response, listener);
   }
 
   /** Acts on what a request asked for only now, so that a request which the server refuses changes nothing. */

@@ -56,11 +56,29 @@ export class OpenCalls {
    *
    * @throws {@link Refusal}, before anything is recorded, if there is no room to follow them.
    */
-  open(messages: readonly Fields[], { attribution, sessionId, key }: Caller): Exchange | undefined {
-    const weight = messages.reduce((sum, fields) => sum + weightOf(fields), 0);
-    this.#makeRoom(weight);
-    const session = new Session(this.#options, sessionId);
-    for (const fields of messages) session.request(fields, () => attribution);
+  open(messages: readonly Fields[], caller: Caller): Exchange | undefined {
+    const weight = this.#makeRoomFor(messages);
+    const session = this.sessionFor(caller);
+    for (const fields of messages) session.request(fields, () => caller.attribution);
+    return this.#follow(session, weight, caller);
+  }
+
+  /** A session for the calls of one request. */
+  sessionFor({ sessionId }: Pick<Caller, "sessionId">): Session {
+    return new Session(this.#options, sessionId);
+  }
+
+  /** As `open`, for messages that a gate has already recorded in `session`. */
+  adopt(session: Session, messages: readonly Fields[], caller: Caller): Exchange | undefined {
+    try {
+      return this.#follow(session, this.#makeRoomFor(messages), caller);
+    } catch (error) {
+      session.abandonAll("http 503");
+      throw error;
+    }
+  }
+
+  #follow(session: Session, weight: number, { key }: Caller): Exchange | undefined {
     if (!session.awaitsCalls) return undefined;
     const exchange: Exchange = { session, callerKey: key, weight, eventIds: [], streams: 1 };
     this.#byCaller.set(key, (this.#byCaller.get(key) ?? new Set<Exchange>()).add(exchange));
@@ -121,12 +139,15 @@ export class OpenCalls {
     for (const exchange of this.#all()) this.end(exchange, "unanswered");
   }
 
-  #makeRoom(weight: number): void {
+  /** Gives the messages' weight. */
+  #makeRoomFor(messages: readonly Fields[]): number {
+    const weight = messages.reduce((sum, fields) => sum + weightOf(fields), 0);
     // A request with one ordinary message is always taken. The limit on connections bounds those.
-    if (weight <= 2 * MESSAGE_WEIGHT) return;
+    if (weight <= 2 * MESSAGE_WEIGHT) return weight;
     while (this.#weight + weight > MAX_WEIGHT) {
       if (!this.#endOldestSuspended()) throw new Refusal(503, "too many calls are in flight");
     }
+    return weight;
   }
 
   #endOldestSuspended(): boolean {

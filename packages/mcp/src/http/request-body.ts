@@ -72,7 +72,7 @@ export function readMessages(body: Buffer, headers: IncomingHttpHeaders, shape: 
   if (body.length === 0) return [];
   const type = headers["content-type"] ?? "application/json";
   if (/charset/i.test(type.replace(UTF8_PARAMETER, ""))) throw new Refusal(415, "the request's charset is not UTF-8");
-  const bytes = decode(body, codingName(headers["content-encoding"]));
+  const bytes = decodeBody(body, headers);
   if (FORM_TYPE.test(type) && holdsNoMessage(bytes)) return [];
   if (!JSON_TYPE.test(type)) throw new Refusal(415, "the request's Content-Type must be application/json");
   if (!isUtf8(bytes)) throw new Refusal(400, "the request's body is not UTF-8");
@@ -88,8 +88,10 @@ export function readMessages(body: Buffer, headers: IncomingHttpHeaders, shape: 
   return messages;
 }
 
-function decode(body: Buffer, name: string | undefined): Buffer {
-  if (name === undefined) return body;
+/** A body without its `Content-Encoding`. Throws a {@link Refusal} if it cannot be decoded. */
+export function decodeBody(body: Buffer, headers: IncomingHttpHeaders): Buffer {
+  const name = codingName(headers["content-encoding"]);
+  if (name === undefined || body.length === 0) return body;
   const coding = CODINGS.get(name);
   if (!coding) throw new Refusal(415, "the request's Content-Encoding must be gzip, deflate or br");
   try {

@@ -26,7 +26,8 @@ export function isEventStream(answer: IncomingMessage): boolean {
   return /^text\/event-stream/i.test(answer.headers["content-type"] ?? "");
 }
 
-function observerFor(answer: IncomingMessage, listener: EventStreamListener): (chunk: Buffer) => void {
+/** A function that finds the messages in the chunks of an answer which is not encoded. */
+export function observerFor(answer: IncomingMessage, listener: EventStreamListener): (chunk: Buffer) => void {
   if (isEventStream(answer)) {
     const events = new EventStreamObserver(listener);
     return (chunk) => events.write(chunk);

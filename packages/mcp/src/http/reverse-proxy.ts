@@ -49,8 +49,8 @@ export async function startReverseProxy(options: ReverseProxyOptions): Promise<R
   return {
     url: `http://${host}:${(server.address() as AddressInfo).port}${new URL(options.upstream.name).pathname}`,
     async close(): Promise<void> {
-      handler.stop();
       server.close();
+      await handler.stop();
       const deadline = performance.now() + GRACE_MS;
       // The last pause also lets the final answer leave before its connection is closed.
       for (let waits = true; waits; await delay(POLL_MS)) waits = handler.awaitsAnswers && performance.now() < deadline;

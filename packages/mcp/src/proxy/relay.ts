@@ -6,6 +6,8 @@ const LEFTOVER_BYTES = 4 * 1024 * 1024;
 
 /** Sees each chunk that a {@link Relay} copies. */
 export interface RelayHooks {
+  /** Whether chunks are kept from the reader, which then gets only what is given to `send`. */
+  withholds?: boolean;
   /** Called before the reader can see any byte of the chunk. */
   beforeForward?(chunk: Buffer): void;
   /** Called once the chunk is on its way. If it returns a promise, no more is read until that resolves. */
@@ -37,7 +39,7 @@ export class Relay {
     });
     source.on("data", (chunk: Buffer) => {
       hooks.beforeForward?.(chunk);
-      if (!this.#readerGone) sink.write(chunk);
+      if (!hooks.withholds && !this.#readerGone) sink.write(chunk);
       const hold = hooks.afterForward(chunk);
       this.#pauseOrResume(hold !== undefined);
       void hold?.then(() => this.#pauseOrResume(false));
@@ -57,6 +59,11 @@ export class Relay {
   /** Whether the sink's reader is known to have closed its end. */
   get readerGone(): boolean {
     return this.#readerGone;
+  }
+
+  /** Gives the reader bytes in place of those that were withheld. */
+  send(bytes: Buffer | string): void {
+    if (!this.#readerGone && this.#sink.writable) this.#sink.write(bytes);
   }
 
   /** Writes no bytes, which fails as any write does if the reader has gone. `readerGone` shows that a moment later. */

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import type { PacedRecorder } from "@audit-record/recorder";
 import type { SessionEnding } from "../session/events.js";
-import { Relay } from "./relay.js";
+import { type Connection, connect } from "./connect.js";
 import { programName, type ServerExit, type ServerProcess, startServer } from "./server-process.js";
 import { type ObserverOptions, StdioObserver } from "./stdio-observer.js";
 
@@ -26,12 +26,6 @@ export interface ProxyOptions extends ObserverOptions {
   env: NodeJS.ProcessEnv;
 }
 
-/** The two directions of a proxied connection. */
-interface Relays {
-  input: Relay;
-  output: Relay;
-}
-
 /**
  * Runs a server on this process's standard streams and signals, and records its session. A call is given to the
  * recorder before the server can read the end of it. The recorder is closed when the session ends.
@@ -51,10 +45,11 @@ export async function runProxy(program: string, args: readonly string[], options
   for (const signal of FORWARDED_SIGNALS) process.on(signal, forward);
   const observer = new StdioObserver(programName(program), options);
   let exit: ServerExit | undefined;
-  let relays: Relays | undefined;
+  let relays: Connection | undefined;
   try {
     server = await startServer(program, args, options.env);
-    relays = connect(server, observer, options.recorder);
+    relays = connect(server, observer, options);
+    passOnEndOfOutput(server, relays);
     exit = await server.exited;
     await waitForSuccessor(exit, relays, observer, stop.signal);
     return exit;
@@ -62,6 +57,7 @@ export async function runProxy(program: string, args: readonly string[], options
     if (relays) process.stdin.destroy();
     server?.input.destroy();
     await relays?.output.readLeftovers(GRACE_MS);
+    await relays?.gate?.close();
     observer.close(exit === undefined ? "not started" : describeExit(exit));
     await closeRecorder(options);
     // A slow client gets every byte, but one that told the proxy to stop may have given up reading.
@@ -70,24 +66,12 @@ export async function runProxy(program: string, args: readonly string[], options
   }
 }
 
-function connect(server: ServerProcess, observer: StdioObserver, recorder: PacedRecorder): Relays {
-  const input = new Relay(process.stdin, server.input, {
-    // The whole chunk is recorded first. A server may act on a call at its closing brace, wherever that falls.
-    beforeForward: (chunk) => observer.fromClient(chunk),
-    // Input waits while a working store is far behind, so that a client cannot hide a call in an overflow.
-    afterForward: () => recorder.ready(),
-  });
-  const output = new Relay(server.output, process.stdout, {
-    // An answer is forwarded first, so that the client works on it while its result is recorded.
-    afterForward: (chunk) => void observer.fromServer(chunk),
-  });
-  void input.ended.then(() => server.input.end());
-  // A client may take the end of output for the proxy's exit, so it is passed on only if the server lives on.
+/** A client may take the end of output for the proxy's exit, so it is passed on only if the server lives on. */
+function passOnEndOfOutput(server: ServerProcess, { output }: Connection): void {
   void output.ended.then(async () => {
     const exited = server.exited.then(() => true).catch(() => true);
     if (!(await Promise.race([exited, delay(GRACE_MS, false, { ref: false })]))) process.stdout.end();
   });
-  return { input, output };
 }
 
 /**
@@ -96,7 +80,7 @@ function connect(server: ServerProcess, observer: StdioObserver, recorder: Paced
  */
 async function waitForSuccessor(
   exit: ServerExit,
-  { input, output }: Relays,
+  { input, output }: Connection,
   observer: StdioObserver,
   stop: AbortSignal,
 ): Promise<void> {

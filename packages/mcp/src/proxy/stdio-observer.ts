@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { type GateOptions, gated } from "../gate/findings.js";
 import { type Attribution, DEFAULT_PURPOSE, type SessionEnding, systemUser } from "../session/events.js";
 import { shapesFor } from "../session/evidence.js";
 import { type Disposition, isResponse } from "../session/messages.js";
@@ -14,8 +15,9 @@ export interface ObserverOptions extends Pick<SessionOptions, "recorder" | "clie
   /** By default the system user. */
   principal?: string | undefined;
   purpose?: string | undefined;
-  /** By default the name that the server gives itself. */
+  /** By default the name that the server gives itself. A gate never takes that, or a server could choose its rules. */
   server?: string | undefined;
+  gate?: GateOptions | undefined;
 }
 
 /** Feeds a {@link Session} with the messages that it finds in the bytes between a stdio client and its server. */
@@ -31,12 +33,13 @@ export class StdioObserver {
 
   /** Records the session's start. Records name the server `programName` until it gives its own name. */
   constructor(programName: string, options: ObserverOptions) {
-    this.#serverIsNamed = options.server !== undefined;
-    this.#attribution = {
+    this.#serverIsNamed = options.server !== undefined || options.gate !== undefined;
+    const attribution = {
       principal: options.principal ?? systemUser(),
       purpose: options.purpose ?? DEFAULT_PURPOSE,
       server: options.server ?? programName,
     };
+    this.#attribution = options.gate ? gated(attribution) : attribution;
     this.#notices = new NoticeLimiter(options.onNotice);
     this.#session = new Session({
       recorder: options.recorder,
@@ -60,6 +63,15 @@ export class StdioObserver {
       },
     });
     this.#session.start(randomUUID(), this.#attribution);
+  }
+
+  /** The session in which a gate records the client's messages. It then takes the place of `fromClient`. */
+  get session(): Session {
+    return this.#session;
+  }
+
+  get attribution(): Attribution {
+    return this.#attribution;
   }
 
   /** Records each call whose closing brace is in this chunk. Forward the chunk only after this has returned. */
