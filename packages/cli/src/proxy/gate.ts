@@ -1,5 +1,5 @@
 import { loadPolicy } from "@audit-record/gate";
-import { openGateState } from "@audit-record/gate/state";
+import { openGateState } from "@audit-record/gate/internal/state";
 import type { GateOptions } from "@audit-record/mcp/internal";
 import { expandPath } from "@audit-record/recorder/internal";
 import { gateCommand, gateStateDirectory } from "../gate/state-flag.js";

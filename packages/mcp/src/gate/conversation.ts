@@ -19,8 +19,8 @@ const MAX_REMEMBERED = 100;
 export interface Link {
   readonly session: Session;
   readonly attribution: Attribution;
-  /** The tools as this caller is shown them. */
-  readonly tools: ToolList;
+  /** The tools as this caller is shown them, if the policy pins tools. */
+  readonly tools: ToolList | undefined;
   /** Two links have the same caller if one may cancel the other's calls. */
   readonly caller: string;
   /** Sends the server a request of the gate's own, and gives its response. */
@@ -52,7 +52,7 @@ export class Conversation {
     if (method === "initialize") this.listens = true;
     if (method === "initialize" || method === "server/discover") this.#remember(id, { kind: "greeting" });
     else if (method === "tools/list") {
-      this.#remember(id, { kind: "list", cursor: params?.cursor, generation: this.link.tools.generation });
+      this.#remember(id, { kind: "list", cursor: params?.cursor, generation: this.link.tools?.generation ?? 0 });
     } else if (method === "notifications/cancelled") this.#subscriptions.delete(params?.requestId);
     else if (method === "subscriptions/listen" && valueAt(params, "notifications", "toolsListChanged") === true) {
       if (this.#subscriptions.size < MAX_REMEMBERED) this.#subscriptions.add(id);

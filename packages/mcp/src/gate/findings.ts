@@ -1,7 +1,7 @@
 // What the gate's three layers find about a call, and how that is recorded and told to the client.
 import { messageOf } from "@audit-record/core/internal";
 import type { Policy } from "@audit-record/gate";
-import type { GateState } from "@audit-record/gate/state";
+import type { GateState } from "@audit-record/gate/internal/state";
 import { type Attribution, PASSED, type Verdict } from "../session/events.js";
 import type { Fields } from "../wire/fields.js";
 

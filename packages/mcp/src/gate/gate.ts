@@ -59,8 +59,9 @@ export class Gate {
     this.#stopWatching = pins.watch(() => this.#recheck(onNotice));
   }
 
-  /** The tool list of all callers with this key. A server may show each authorisation different tools. */
-  toolsFor(key: string): ToolList {
+  /** The tool list of all callers with this key. A server may show each authorisation different tools. Without pins there is none. */
+  toolsFor(key: string): ToolList | undefined {
+    if (!this.pins) return undefined;
     const tools = this.#toolLists.get(key) ?? new ToolList(this.pins);
     this.#toolLists.delete(key);
     this.#toolLists.set(key, tools);
@@ -135,8 +136,8 @@ export class Gate {
   #obtain(messages: readonly ClientMessage[], conversation: Conversation): Promise<unknown> | undefined {
     const { link } = conversation;
     const list = (): Promise<void> | undefined => {
-      for (const { tool } of this.pins ? messages : []) {
-        const listing = tool === undefined ? undefined : link.tools.prepare(tool, conversation);
+      for (const { tool } of messages) {
+        const listing = tool === undefined ? undefined : link.tools?.prepare(tool, conversation);
         if (listing) return listing;
       }
       return undefined;
@@ -165,12 +166,10 @@ export class Gate {
     return { admission: attested.admission, drift, objection: attested.objection ?? denial ?? objection ?? hold };
   }
 
-  #judgePin(tool: string, tools: ToolList): Findings {
-    if (!this.pins) return {};
+  #judgePin(tool: string, tools: ToolList | undefined): Findings {
+    if (!this.pins || !tools) return {};
     try {
-      const verdict = tools.verdictOn(tool);
-      if (tools.failure) throw tools.failure;
-      return this.pins.findingsOf(verdict);
+      return this.pins.findingsOf(tools.verdictOn(tool));
     } catch (error) {
       if (!(error instanceof ListingFailure)) return { objection: stateFailure(error) };
       const message = `The server's tools could not be compared with their pins: ${error.message}.`;
@@ -220,7 +219,7 @@ export class Gate {
     const end = await hold.ended;
     if (end.how === "approved" && !hold.withdrawn) {
       // The tool may have changed while the call waited, and the approval was for the tool as it had been.
-      link.tools.expire();
+      link.tools?.expire();
       await this.#obtain([message], conversation);
     }
     this.#holds.remove(hold);
@@ -232,10 +231,10 @@ export class Gate {
     return FORWARD;
   }
 
+  /** Records what approvers have decided since the last look, and has the clients told. */
   #recheck(onNotice: (text: string) => void): void {
     try {
       this.pins?.revision();
-      for (const tools of this.#toolLists.values()) tools.recheck();
     } catch (error) {
       onNotice(`the gate: ${stateFailure(error).message}`);
     }

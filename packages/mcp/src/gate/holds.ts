@@ -1,5 +1,5 @@
 import { quote } from "@audit-record/core/internal";
-import type { HoldEnd } from "@audit-record/gate/state";
+import type { HoldEnd } from "@audit-record/gate/internal/state";
 import type { Link } from "./conversation.js";
 import { type Findings, type GateOptions, stateFailure } from "./findings.js";
 

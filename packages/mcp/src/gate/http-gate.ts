@@ -121,11 +121,10 @@ export class HttpGate {
     const refusals = ended.flatMap((fate, index) => (fate.forward ? [] : [{ ...fate, to: reading.messages[index] }]));
     const owed = refusals.filter(({ to }) => to?.kind === "request").map(({ answer }) => answer);
     if (allowed.length > 0) {
-      delete headers["content-encoding"];
       const rest = asBatch(allowed.map((message) => message.bytes));
       return this.#admitted(arrival, conversation, rest, messages, owed);
     }
-    const { failure } = conversation.link.tools;
+    const failure = conversation.link.tools?.failure;
     const unlisted = failure instanceof ListingRefused && refusals.some(({ reason }) => reason === "tools_not_listed");
     if (unlisted && failure.challenge) response.setHeader("www-authenticate", failure.challenge);
     if (unlisted && failure.status >= 400) return send(response, failure.status, owed, reading.batch);

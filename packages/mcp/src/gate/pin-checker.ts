@@ -1,27 +1,25 @@
 import { quote } from "@audit-record/core/internal";
-import type { Change, PinVerdict } from "@audit-record/gate/state";
+import type { Change, PinVerdict, ServerPins } from "@audit-record/gate/internal/state";
 import type { Link } from "./conversation.js";
 import { attribute, type Findings, type GateOptions, type Objection } from "./findings.js";
-
-type Pins = ReturnType<GateOptions["state"]["pins"]>;
 
 export interface PinListener {
   /** Where to record what happens apart from any client. */
   readonly own: Pick<Link, "session" | "attribution">;
-  /** Called when an operator's decision has changed which tools may be shown. */
+  /** Called when an operator's decision may have changed which tools may be shown. */
   onToolsChanged(): void;
   onNotice(text: string): void;
 }
 
 /** Compares what a server says with its pins, and records each change that is found, approved or denied. */
 export class PinChecker {
-  readonly #pins: Pins;
+  readonly #pins: ServerPins;
   readonly #options: GateOptions;
   readonly #listener: PinListener;
   readonly #unchanged: Findings;
   #revision: number | undefined;
 
-  constructor(pins: Pins, options: GateOptions, listener: PinListener) {
+  constructor(pins: ServerPins, options: GateOptions, listener: PinListener) {
     this.#pins = pins;
     this.#options = options;
     this.#listener = listener;
@@ -31,12 +29,14 @@ export class PinChecker {
   /** A number that changes with the pins. Decisions are recorded first, so that no call precedes its approval. */
   revision(): number {
     const revision = this.#pins.revision();
-    if (revision !== this.#revision) this.#recordDecisions();
+    if (revision === this.#revision) return revision;
+    this.#recordDecisions();
+    if (this.#revision !== undefined) this.#listener.onToolsChanged();
     this.#revision = revision;
     return revision;
   }
 
-  compareTools(tools: unknown[], complete: boolean, link?: Link): ReadonlyMap<string, PinVerdict> {
+  compareTools(tools: unknown[], complete: boolean, link: Link): Map<string, PinVerdict> {
     const { verdicts, found } = this.#pins.observeTools(tools, { complete });
     for (const change of found) this.#recordFound(change, link);
     return verdicts;
@@ -48,10 +48,6 @@ export class PinChecker {
     const { verdict, found } = this.#pins.observeInstructions(instructions);
     for (const change of found) this.#recordFound(change, link);
     return verdict.status === "pinned";
-  }
-
-  announce(): void {
-    this.#listener.onToolsChanged();
   }
 
   /** What a verdict means for a call. There is no verdict on a tool that the server does not list. */
@@ -70,9 +66,8 @@ export class PinChecker {
     return { objection: { reason: "tool_not_pinned", message }, drift };
   }
 
-  #recordFound(change: Change, link: Link | undefined): void {
+  #recordFound(change: Change, { session, attribution }: Link): void {
     const { policy, command } = this.#options;
-    const { session, attribution } = link ?? this.#listener.own;
     const objection: Objection = { ...this.#objectTo(change), outcome: "deferred" };
     const findings = { objection, drift: this.#drift("confirmed", change, "hold") };
     session.note("policy_evaluation", attribute(attribution, findings, policy), change.tool);
@@ -95,7 +90,7 @@ export class PinChecker {
 
   #objectTo({ id, old, tool }: Change): Objection {
     const command = this.#options.command("approve", id);
-    const isNew = tool !== null && (old ?? null) === null;
+    const isNew = tool !== null && old === null;
     const problem = isNew ? "The tool has not been approved." : "The tool has changed since it was approved.";
     const message = `${problem} An operator can review it with: ${this.#options.command("diff", id)} and approve it with: ${command}`;
     return {

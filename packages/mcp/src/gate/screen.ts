@@ -66,7 +66,7 @@ export function screen(
 function screenMessage(original: JsonObject, gate: Gate, conversation: Conversation): JsonObject {
   const message = withoutLookalikes(original, MESSAGE_KEYS);
   const { link } = conversation;
-  if (message.method === LIST_CHANGED && gate.pins) link.tools.announced(conversation);
+  if (message.method === LIST_CHANGED) link.tools?.announced(conversation);
   const question = message.method === undefined ? conversation.answered(message.id) : undefined;
   if (!isObject(message.result)) return message;
   let result = withoutLookalikes(message.result, RESULT_KEYS);
@@ -74,7 +74,7 @@ function screenMessage(original: JsonObject, gate: Gate, conversation: Conversat
   const isRefused = (isGreeting || "tools" in result) && gate.enforces && !gate.admits(link);
   try {
     if (Array.isArray(result.tools)) {
-      const verdicts = isRefused ? new Map() : gate.pins && link.tools.takePage(result, question, conversation);
+      const verdicts = isRefused ? new Map() : link.tools?.takePage(result, question, conversation);
       const listed = result.tools;
       const tools = listed
         .filter((tool) => !verdicts || verdicts.get(nameOf(tool) as string)?.status === "pinned")

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "@audit-record/core/internal";
-import type { PinVerdict } from "@audit-record/gate/state";
+import type { PinVerdict } from "@audit-record/gate/internal/state";
 import type { Conversation, Question } from "./conversation.js";
 import type { PinChecker } from "./pin-checker.js";
 
@@ -20,27 +20,33 @@ export class ListingFailure extends Error {}
 export class ToolList {
   /** Counts the server's announcements, so that a list which was asked for before one is not taken as current. */
   generation = 0;
-  readonly #pins: PinChecker | undefined;
-  #tools: unknown[] = [];
-  #verdicts: ReadonlyMap<string, PinVerdict> = new Map();
-  #revision: number | undefined;
-  #listed = { generation: -1, at: Number.NEGATIVE_INFINITY };
+  readonly #pins: PinChecker;
+  #verdicts = new Map<string, PinVerdict>();
+  /** When the whole list was last compared, and with which revision of the pins. */
+  #listed = { generation: -1, revision: -1, at: Number.NEGATIVE_INFINITY };
   /** The pages that the client has fetched so far, and the cursor of the next. */
   #partial: { tools: unknown[]; cursor: unknown; generation: number } | undefined;
   #listing: Promise<void> | undefined;
   #lookedAgainAt = Number.NEGATIVE_INFINITY;
-  /** Why the latest listing failed, if it did. */
+  /** Why no call can be judged at present: a listing has failed, or the pins are unreadable. */
   failure: Error | undefined;
 
-  constructor(pins: PinChecker | undefined) {
+  constructor(pins: PinChecker) {
     this.#pins = pins;
   }
 
   /** Lists the tools, unless what is known is enough to judge this one. It never rejects: see `failure`. */
   prepare(tool: string, conversation: Conversation): Promise<void> | undefined {
-    const age = performance.now() - this.#listed.at;
-    const maxAge = this.#verdicts.has(tool) ? MAX_AGE_MS : MIN_INTERVAL_MS;
-    return this.#listed.generation === this.generation && age < maxAge ? undefined : this.#list(conversation);
+    const { generation, revision, at } = this.#listed;
+    try {
+      // After an approval the server is asked again. Comparing what it said earlier could report a change that is over.
+      const isCurrent = this.#pins.revision() === revision && generation === this.generation;
+      const maxAge = this.#verdicts.has(tool) ? MAX_AGE_MS : MIN_INTERVAL_MS;
+      return isCurrent && performance.now() - at < maxAge ? undefined : this.#list(conversation);
+    } catch (error) {
+      this.#fail(error);
+      return undefined;
+    }
   }
 
   /** Makes the next call wait for a new listing. */
@@ -57,45 +63,36 @@ export class ToolList {
     void this.#list(conversation);
   }
 
-  /** Gives undefined for a tool that the server does not list. Throws if the gate's state is unreadable. */
+  /** The verdict on a prepared tool, or undefined if the server does not list it. Throws `failure` if there is one. */
   verdictOn(tool: string): PinVerdict | undefined {
-    this.recheck();
+    if (this.failure) throw this.failure;
     return this.#verdicts.get(tool);
-  }
-
-  /** Compares the tools with the pins again if those have changed, and has clients told if that frees or stops one. */
-  recheck(): void {
-    if (!this.#pins || this.#pins.revision() === this.#revision) return;
-    const before = this.#verdicts;
-    this.#compare(this.#tools, false);
-    const isPinned = (verdict: PinVerdict | undefined): boolean => verdict?.status === "pinned";
-    if ([...before].some(([name, old]) => isPinned(old) !== isPinned(this.#verdicts.get(name)))) this.#pins.announce();
   }
 
   /** Takes a page that is on its way to the client, and gives the verdicts. Throws if the state is unreadable. */
   takePage(result: JsonObject, question: Question | undefined, from: Conversation): ReadonlyMap<string, PinVerdict> {
     const page = result.tools as unknown[];
     const asked = question?.kind === "list" ? question : undefined;
-    const start = asked && (asked.cursor ?? null) === null ? { tools: [], generation: asked.generation } : undefined;
+    const start =
+      asked && (asked.cursor ?? null) === null ? { tools: [] as unknown[], generation: asked.generation } : undefined;
     const earlier = start ?? (asked && asked.cursor === this.#partial?.cursor ? this.#partial : undefined);
     const soFar = earlier && { ...earlier, tools: earlier.tools.concat(page), cursor: result.nextCursor };
     const isLast = typeof result.nextCursor !== "string";
     this.#partial = isLast || (soFar && soFar.tools.length > MAX_TOOLS) ? undefined : soFar;
-    if (soFar && isLast) this.#takeWhole(soFar.tools, soFar.generation, from);
-    else {
-      const names = new Set(page.map(nameOf));
-      const others = this.#tools.filter((tool) => !names.has(nameOf(tool)));
-      this.#compare(others.slice(-MAX_TOOLS).concat(page), false, from);
+    try {
+      if (soFar && isLast) return this.#takeWhole(soFar.tools, soFar.generation, from);
+      const verdicts = this.#pins.compareTools(page, false, from.link);
+      for (const [name, verdict] of verdicts) if (this.#verdicts.has(name)) this.#verdicts.set(name, verdict);
+      return verdicts;
+    } catch (error) {
+      this.#fail(error);
+      throw error;
     }
-    return this.#verdicts;
   }
 
   #list(conversation: Conversation): Promise<void> {
     this.#listing ??= this.#fetchCurrent(conversation)
-      .catch((error: Error) => {
-        this.failure = error;
-        this.expire();
-      })
+      .catch((error) => this.#fail(error))
       .finally(() => {
         this.#listing = undefined;
       });
@@ -111,20 +108,17 @@ export class ToolList {
     }
   }
 
-  #takeWhole(tools: unknown[], generation: number, from: Conversation): void {
-    this.#compare(tools, true, from);
-    this.#listed = { generation, at: performance.now() };
+  #takeWhole(tools: unknown[], generation: number, { link }: Conversation): ReadonlyMap<string, PinVerdict> {
+    const revision = this.#pins.revision();
+    this.#verdicts = this.#pins.compareTools(tools, true, link);
+    this.#listed = { generation, revision, at: performance.now() };
     this.failure = undefined;
+    return this.#verdicts;
   }
 
-  #compare(tools: unknown[], complete: boolean, from?: Conversation): void {
-    if (!this.#pins) return;
-    // If the comparison fails, the next call must repeat it with these tools, and not trust the verdicts on older ones.
-    this.#tools = tools;
-    this.#revision = undefined;
-    const revision = this.#pins.revision();
-    this.#verdicts = tools.length > 0 ? this.#pins.compareTools(tools, complete, from?.link) : new Map();
-    this.#revision = revision;
+  #fail(error: unknown): void {
+    this.failure = error as Error;
+    this.expire();
   }
 }
 
