@@ -2,6 +2,13 @@ export { type CheckpointSource, checkpointAnchor, type TrustOptions } from "./an
 export { type CreateCheckpointOptions, type CreateCheckpointResult, createCheckpoint } from "./create-checkpoint.js";
 export { type CreateProofOptions, type CreateProofResult, createProof } from "./create-proof.js";
 export { generateKeyPair, type KeyPair } from "./keys.js";
+export type { Cosigner } from "./quorum.js";
 export type { SignedText } from "./text.js";
 export type { TrailVerifier } from "./trail-verifier.js";
-export { type VerifyProofOptions, type VerifyProofResult, verifyProof } from "./verify-proof.js";
+export {
+  type VerifyProofOptions,
+  type VerifyProofResult,
+  verifyProof,
+  type WitnessedProofOptions,
+} from "./verify-proof.js";
+export { type PolicyWitness, parseWitnessPolicy, type Quorum, type WitnessPolicy } from "./witness-policy.js";

@@ -58,6 +58,14 @@ export function signersOf(note: Note, keys: readonly Verifier[]): Verifier[] {
   throw new FormatError(`it is signed by ${describeKeys(note.signatures)}, and not by ${describeKeys(keys)}`);
 }
 
+/** The note's signature lines whose key `isWanted`. */
+export function signatureLines(note: Note, isWanted: (key: { name: string; id: string }) => boolean): string {
+  return note.signatures
+    .filter(isWanted)
+    .map(({ name, encoded }) => `— ${name} ${encoded}\n`)
+    .join("");
+}
+
 function parseSignature(line: string, index: number): Signature {
   const [, name = "", encoded = ""] = SIGNATURE_LINE.exec(line) ?? [];
   // Decoding is lenient here, so that a respelled signature by someone else's key is ignored like any other of theirs.

@@ -54,7 +54,8 @@ export function parseCount(text: string, name: string): number {
   return count;
 }
 
-function decodeText(bytes: Uint8Array): string {
+/** Decodes UTF-8 with LF line ends, or throws a `FormatError` that names how the file was saved instead. */
+export function decodeText(bytes: Uint8Array): string {
   if (hasUtf16Mark(bytes)) {
     throw new FormatError("it was saved as UTF-16, as Windows PowerShell's > does; convert it to UTF-8 with LF");
   }

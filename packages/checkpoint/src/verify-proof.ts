@@ -3,16 +3,22 @@ import { DEFAULT_ALGORITHM, digest } from "@audit-record/chain/internal";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { checkOptionNames, decodeUtf8, finding } from "@audit-record/core/internal";
 import { KEY_ADVICE, KEY_OPTIONS, type TrustOptions } from "./anchor.js";
-import { openCheckpoint } from "./checkpoint-note.js";
 import { rootFromPath } from "./inclusion.js";
-import { parseVerifierKeys } from "./keys.js";
 import { parseProof } from "./proof-text.js";
+import { type Cosigner, openWitnessed, trustedKeys } from "./quorum.js";
 import { FormatError, type SignedText } from "./text.js";
+import type { WitnessPolicy } from "./witness-policy.js";
 
 /** The options of {@link verifyProof}. */
 export interface VerifyProofOptions extends TrustOptions {
   /** The JSON text of the trail's manifest. It is needed only if records are not hashed with SHA-256. */
   manifest?: string;
+}
+
+/** The options of {@link verifyProof} for a proof whose checkpoint witnesses must have cosigned. */
+export interface WitnessedProofOptions extends Partial<VerifyProofOptions> {
+  /** The quorum to demand. The policy's logs are trusted beside any `verifierKey`. */
+  witnessPolicy: WitnessPolicy;
 }
 
 /** The proven record and its place, or the one reason to refuse the proof. */
@@ -28,6 +34,10 @@ export type VerifyProofResult =
       /** How many records the checkpoint covers. */
       records: number;
       origin: string;
+      /** With a policy, those of its witnesses that cosigned the checkpoint. */
+      cosigners?: Cosigner[];
+      /** With a policy, the time by which its quorum had cosigned; null if it demands none. */
+      witnessedAt?: string | null;
     }
   | { ok: false; finding: Finding };
 
@@ -45,22 +55,22 @@ const MAX_UNPROVEN_RECORD_BYTES = 2 ** 20;
  * if (result.ok) console.log(JSON.parse(result.canonical).principal_id);
  * ```
  */
-export function verifyProof(proof: SignedText, options: VerifyProofOptions): VerifyProofResult {
-  checkOptionNames(options, [...KEY_OPTIONS, "manifest"], KEY_ADVICE);
-  const { verifierKey, manifest } = options;
-  const keys = parseVerifierKeys(verifierKey);
+export function verifyProof(proof: SignedText, options: VerifyProofOptions | WitnessedProofOptions): VerifyProofResult {
+  checkOptionNames(options, [...KEY_OPTIONS, "manifest", "witnessPolicy"], KEY_ADVICE);
+  const { manifest, witnessPolicy } = options as Partial<WitnessedProofOptions>;
+  const keys = trustedKeys(options);
   const declared = manifest === undefined ? undefined : checkManifest(manifest);
   const invalid = declared?.findings.find(({ severity }) => severity === "error");
   if (invalid) return { ok: false, finding: invalid };
 
   const parts = catchFormatError(() => parseProof(proof));
   if (parts instanceof FormatError) return refuse("malformed", `The proof is damaged: ${parts.message}.`);
-  const checkpoint = catchFormatError(() => openCheckpoint(parts.note, keys));
+  const checkpoint = catchFormatError(() => openWitnessed(parts.note, keys, witnessPolicy));
   if (checkpoint instanceof FormatError) {
     return refuse("checkpoint-untrusted", `The proof's checkpoint cannot be trusted: ${checkpoint.message}.`);
   }
 
-  const { size, root, origin } = checkpoint;
+  const { size, root, origin, cosigners, witnessedAt } = checkpoint;
   const algorithm = declared?.algorithm ?? DEFAULT_ALGORITHM;
   const hash = digest(algorithm, parts.extra);
   const isInTree = rootFromPath(hash, parts.path, { index: parts.index, size }) === root;
@@ -77,7 +87,9 @@ export function verifyProof(proof: SignedText, options: VerifyProofOptions): Ver
   const hashed = hashRecord(canonical, { algorithm });
   if (!hashed.ok) return hashed;
   if (hashed.canonical !== canonical) return refuse("malformed", "The proof's record is not exactly a canonical form.");
-  return isInTree ? { ok: true, canonical, hash, record: parts.index + 1, records: size, origin } : notInTree;
+  if (!isInTree) return notInTree;
+  const witnessed = witnessPolicy && { cosigners, witnessedAt };
+  return { ok: true, canonical, hash, record: parts.index + 1, records: size, origin, ...witnessed };
 }
 
 function catchFormatError<Value>(parse: () => Value): Value | FormatError {
