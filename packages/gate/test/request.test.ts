@@ -85,6 +85,14 @@ describe("ambiguous messages", () => {
     expect(tooLarge(90, start).suspects).toEqual([{ id: 1, method: "tools/call", tool: "read" }]);
   });
 
+  test("no text makes the reader throw", () => {
+    const pieces = [...'{}[]:,"\\\t', '"id":', '"method":', '"\\x"', '"\\u12"', '"a"', "01", "1e999", "-"];
+    const survives = fc.property(fc.array(fc.constantFrom(...pieces), { maxLength: 20 }), (tokens) => {
+      expect(read(`{${tokens.join("")}`).ok).toBe(false);
+    });
+    fc.assert(survives, { seed: 17, numRuns: 1000 });
+  });
+
   test("the size limit is exact", () => {
     expect([0, -1].map((more) => read(call(), { maxBytes: call().length + more }).ok)).toEqual([true, false]);
   });

@@ -29,6 +29,9 @@ const PARAMS_KEYS = new Map([
   ["notifications/cancelled", ["requestId"]],
 ]);
 const METHODS = [...PARAMS_KEYS.keys()];
+const SKELETONS = new Map(
+  [ENVELOPE_KEYS, METHODS, ...PARAMS_KEYS.values()].flat().map((name) => [name, skeletonOf(name)]),
+);
 const CONTROL = /\p{Cc}/u;
 const PRINTABLE_ASCII = /^[!-~]*$/;
 
@@ -96,7 +99,7 @@ function isMisleading(name: string, known: readonly string[]): boolean {
   if (name === "_meta") return false;
   if (name.length > MAX_NAME_LENGTH || CONTROL.test(name)) return true;
   const skeleton = skeletonOf(name);
-  return known.some((each) => skeletonOf(each) === skeleton);
+  return known.some((each) => SKELETONS.get(each) === skeleton);
 }
 
 function isId(id: unknown): boolean {

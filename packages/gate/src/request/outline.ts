@@ -18,16 +18,21 @@ export interface Outline extends Suspect {
 }
 
 const TOKEN = /["{}[\]:,]|[^\s"{}[\]:,]+/g;
+// A JSON string or number. Testing for one is far quicker than catching the exception of a failed parse.
+const SCALAR =
+  /^(?:"(?:[ !#-[\]-\uffff]|\\["\\/bfnrt]|\\u[\da-fA-F]{4})*"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)$/;
 
-/** Outlines each message in turn. Keys are matched leniently, and the last of two wins. */
-export function* outlinesOf(text: string): Generator<Outline> {
+/** Outlines each message in turn, as far as `maxTokens`. Keys are matched leniently, and the last of two wins. */
+export function* outlinesOf(text: string, maxTokens = Number.POSITIVE_INFINITY): Generator<Outline> {
   let message: Outline | undefined;
   // The depth counts from the message, so it is 1 among its members and 2 among those of its `params`.
   let depth = 0;
   let member = "";
   let key = "";
   let previous = "";
+  let count = 0;
   for (const { token, end } of tokensOf(text)) {
+    if (++count > maxTokens) break;
     if (message === undefined) {
       if (token !== "{") continue;
       message = { start: end - 1, end: text.length };
@@ -87,11 +92,7 @@ function noteMember(message: Outline, key: string, token: string): void {
 
 function scalarOf(token: string): string | number | undefined {
   // An escape takes six characters.
-  if (token.length > 6 * MAX_NAME_LENGTH + 2) return undefined;
-  try {
-    const value: unknown = JSON.parse(token);
-    return typeof value === "string" || Number.isFinite(value) ? (value as string | number) : undefined;
-  } catch {
-    return undefined;
-  }
+  if (token.length > 6 * MAX_NAME_LENGTH + 2 || !SCALAR.test(token)) return undefined;
+  const value: string | number = JSON.parse(token);
+  return typeof value === "string" || Number.isFinite(value) ? value : undefined;
 }

@@ -26,6 +26,8 @@ export type RequestReading = { ok: true; batch: boolean; messages: ClientMessage
 // A parsed value takes many times the memory of its text, so the limit on bytes does not bound memory.
 const MAX_VALUES = 1_000_000;
 const MAX_BATCH = 1000;
+// A refusal must be quick, so the search for ids to answer gives up after this many tokens.
+const MAX_TOKENS_OF_REFUSED = 500_000;
 const BLANK = /^[ \t\r\n]*$/;
 // Python ends a line at a bare CR. Some readers also end one at U+0085, U+2028 or U+2029, but JSON allows those only
 // inside strings, and text that begins inside a string cannot be a message: its keys would lie outside the strings.
@@ -37,7 +39,7 @@ const ESCAPE = /\\(?:ud[89ab]..\\ud[c-f]..|(ud[89a-f])|.)/gi;
 
 /** Reads one message or batch from a client, and refuses whatever a server might read differently. It never throws. */
 export function readRequest(bytes: Uint8Array, { maxBytes, framing, headers }: ReadOptions): RequestReading {
-  if (bytes.length > maxBytes) return tooLarge(maxBytes, bytes.subarray(0, maxBytes));
+  if (bytes.length > maxBytes) return tooLarge(maxBytes, bytes);
   const text = decodeUtf8(bytes);
   if (text === undefined) return refuse("The message is not valid UTF-8.", new TextDecoder().decode(bytes));
   if (framing === "line" && BLANK.test(text)) return { ok: true, batch: false, messages: [] };
@@ -54,7 +56,7 @@ export function readRequest(bytes: Uint8Array, { maxBytes, framing, headers }: R
   return disagreement === undefined ? { ok: true, batch, messages } : refuse(disagreement, text);
 }
 
-/** The refusal of a message that passed the limit, of which only the start was kept. */
+/** The refusal of a message that passed the limit, of which perhaps only the start was kept. */
 export function tooLarge(maxBytes: number, start?: Uint8Array): AmbiguousRequest {
   const detail = `The message is over the limit of ${maxBytes.toLocaleString("en")} bytes.`;
   return refuse(detail, new TextDecoder().decode(start));
@@ -101,7 +103,7 @@ function hasFloatId({ id, idText }: Outline): boolean {
 function refuse(detail: string, text: string): AmbiguousRequest {
   const suspects: Suspect[] = [];
   let count = 0;
-  for (const { id, method, tool } of outlinesOf(text)) {
+  for (const { id, method, tool } of outlinesOf(text, MAX_TOKENS_OF_REFUSED)) {
     if (++count > MAX_BATCH) break;
     if (id === undefined && method === undefined) continue;
     suspects.push({
