@@ -7,3 +7,4 @@ export { linkRecord, type PreparedRecord, prepareRecord, splitAtLink } from "./s
 export { LinkOrder, type Piece } from "./verify/link-order.js";
 export { checkVerifyOptions, hashOption, type InternalVerifyOptions } from "./verify/options.js";
 export { type RangeReader, verifyRanges } from "./verify/verify-ranges.js";
+export { CLOCK_TOLERANCE, joinVouching } from "./verify/vouching.js";

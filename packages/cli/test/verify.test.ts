@@ -27,6 +27,7 @@ describe("verify", () => {
     expect(JSON.parse(stdout)).toEqual({
       ...{ ok: false, consistent: false, conforming: true, anchored: 0, records: 3, segments: 1, head },
       anchored_by: { head: 0, checkpoints: 0 },
+      ...{ anchored_at: null, vouched_by: [] },
       options: { strict: false, integrity_only: false, allow_segments: false, after: null, head: null },
       ...{ files: ["a.jsonl"], manifest: null, algorithm: "sha-256", counts: { "hash-mismatch": 1 } },
       findings: [

@@ -36,6 +36,8 @@ export type FindingCode =
   | "head-not-found"
   | "checkpoint-mismatch"
   | "checkpoint-untrusted"
+  | "checkpoint-stale"
+  | "not-anchored"
   | "invalid-core"
   | "unregistered-extension"
   | "invalid-extension"
@@ -88,6 +90,9 @@ export const FINDING_CODES: Record<
   "unregistered-event-type": ["warning", "C-REC-1"],
   "unresolvable-ref": ["warning", "C-REC-7"],
   "recorded-gap": ["warning", "C-REC-5"],
+  // These two are demands of the verifier's, and are added once the chain's verdict is decided.
+  "checkpoint-stale": ["error", "C-REC-4"],
+  "not-anchored": ["error", "C-REC-4"],
   // These two are about payloads that are kept outside the chain, and are added once its verdict is decided.
   "evidence-mismatch": ["error", "C-REC-3"],
   "evidence-missing": ["warning", "C-REC-5"],

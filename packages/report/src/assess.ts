@@ -17,6 +17,8 @@ import { type Limit, limitsOf, meansMissingRecords } from "./limits.js";
  * - `untrusted-checkpoint`: the records agree with each other, but a checkpoint could not be used.
  * - `nonconforming`: the chain holds, but a record or the manifest breaks a rule.
  * - `evidence-mismatch`: the chain holds, but a payload kept outside it is not what its record commits to.
+ * - `stale-anchor`: the chain holds, but no outsider has vouched for its largest checkpoint as recently as was demanded.
+ * - `incomplete-anchor`: the chain holds, but not every record is anchored, as was demanded.
  * - `warnings`: there is no error, but the check was told to fail on warnings.
  */
 export type Verdict =
@@ -29,6 +31,8 @@ export type Verdict =
   | "untrusted-checkpoint"
   | "nonconforming"
   | "evidence-mismatch"
+  | "stale-anchor"
+  | "incomplete-anchor"
   | "warnings";
 
 /** A verdict with all that limits it. */
@@ -72,7 +76,11 @@ function passingVerdict({ records, anchored, anchored_by }: Report): Verdict {
 
 function failingVerdict({ consistent, conforming, options, findings, counts }: Report): Verdict {
   if (consistent && !conforming && !options.integrity_only) return "nonconforming";
-  if (consistent) return counts["evidence-mismatch"] ? "evidence-mismatch" : "warnings";
+  if (consistent) {
+    if (counts["evidence-mismatch"]) return "evidence-mismatch";
+    if (counts["checkpoint-stale"]) return "stale-anchor";
+    return counts["not-anchored"] ? "incomplete-anchor" : "warnings";
+  }
   // A wrong key or a damaged checkpoint file is no evidence against the trail itself.
   const causes = new Set(findings.filter(breaksChain).map(({ code }) => code));
   return causes.size === 1 && causes.has("checkpoint-untrusted") ? "untrusted-checkpoint" : "not-intact";
@@ -99,11 +107,15 @@ function describe(verdict: Verdict, { conforming, anchored_by, counts }: Report)
     case "not-intact":
       return "The trail is not intact: it was altered, is incomplete, or was written wrongly.";
     case "untrusted-checkpoint":
-      return "Every hash and link holds, but a checkpoint cannot be trusted with the given key.";
+      return "Every hash and link holds, but a checkpoint cannot be trusted with the given key, policy or roots.";
     case "nonconforming":
       return `${holds}.`;
     case "evidence-mismatch":
       return "Every hash and link holds, but some evidence is not what its record commits to.";
+    case "stale-anchor":
+      return "Every hash and link holds, but no outsider is shown to have vouched for the trail recently enough.";
+    case "incomplete-anchor":
+      return "Every hash and link holds, but this check demands an anchor for every record, and lacks one.";
     case "warnings":
       return "Every hash and link holds, but there are warnings, and this check was told to fail on them.";
   }

@@ -7,9 +7,11 @@ export function explain(code: FindingCode): { heading: string; meaning: string }
   return { heading, meaning };
 }
 
+const OUTSIDE_THE_CHAIN: readonly FindingCode[] = ["evidence-mismatch", "checkpoint-stale", "not-anchored"];
+
 /** Whether a finding makes a trail inconsistent. An error whose code comes from a later release is taken to do so. */
 export function breaksChain({ code, severity }: Finding): boolean {
-  return severity === "error" && code !== "evidence-mismatch" && FINDING_CODES[code]?.[2] !== "conforming";
+  return severity === "error" && !OUTSIDE_THE_CHAIN.includes(code) && FINDING_CODES[code]?.[2] !== "conforming";
 }
 
 const UNKNOWN_CODE = ["Another kind of finding", "A later release made this report. Its own words follow."] as const;
@@ -47,7 +49,15 @@ const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: stri
   ],
   "checkpoint-untrusted": [
     "A checkpoint cannot be trusted",
-    "It is damaged or forged, or was signed with another key than the one given.",
+    "It is damaged or forged, or was signed with another key than the one given, or lacks a timestamp or witnesses that were demanded.",
+  ],
+  "checkpoint-stale": [
+    "The checkpoint is too old, or has no verified date",
+    "Newer records could have been cut, and the trail handed over with a checkpoint from before them.",
+  ],
+  "not-anchored": [
+    "Not every record is anchored",
+    "This check demands that a checkpoint or head hash vouches for every record.",
   ],
   "invalid-core": [
     "A basic field has an invalid value",

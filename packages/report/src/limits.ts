@@ -1,5 +1,6 @@
 import type { Report } from "@audit-record/chain";
 import type { FindingCode } from "@audit-record/core";
+import { voucherLimits } from "./vouchers.js";
 import { count, grouped } from "./words.js";
 
 /** One thing that a verdict leaves open. */
@@ -15,6 +16,9 @@ export type LimitCode =
   | "partial-anchor"
   | "head-provenance"
   | "key-provenance"
+  | "undated"
+  | "timestamp-only"
+  | "witness-trust"
   | "newer-records"
   | "segments"
   | "after"
@@ -85,7 +89,8 @@ export function meansMissingRecords({ code }: Limit): boolean {
   return Object.hasOwn(MISSING_RECORDS, code);
 }
 
-function anchorLimits({ records, anchored, anchored_by }: Report): Limit[] {
+function anchorLimits(report: Report): Limit[] {
+  const { records, anchored, anchored_by } = report;
   if (anchored === 0) {
     const message =
       "With no checkpoint or head hash from earlier to compare with, a cut tail or a full rewrite would go unnoticed.";
@@ -105,7 +110,7 @@ function anchorLimits({ records, anchored, anchored_by }: Report): Limit[] {
   if (anchored_by.checkpoints > 0) {
     const message =
       "A checkpoint is only as good as where it and its key came from, since whoever holds the signing key can sign a rewrite.";
-    limits.push({ code: "key-provenance", message });
+    limits.push({ code: "key-provenance", message }, ...voucherLimits(report));
   }
   limits.push({ code: "newer-records", message: "Records newer than the last one here could have been cut." });
   return limits;

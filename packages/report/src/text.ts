@@ -2,6 +2,7 @@ import type { Report } from "@audit-record/chain";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { printable, quote } from "@audit-record/core/internal";
 import { assess } from "./assess.js";
+import { describeVouchers } from "./vouchers.js";
 import { count, grouped } from "./words.js";
 
 const SHOWN_OF_EACH_CODE = { error: 20, warning: 5, note: 2 };
@@ -26,6 +27,10 @@ export function formatText(report: Report): string {
   ];
   if (anchored > 0) {
     lines.push(`  Anchored  ${anchored === records ? "all" : `${grouped(anchored)} of`} ${count(records, "record")}`);
+  }
+  if (report.anchored_at) {
+    const vouched = `  Vouched   the first ${count(report.anchored_by.checkpoints, "record")} existed by ${report.anchored_at}`;
+    lines.push(vouched, ...describeVouchers(report).map((voucher) => `            ${voucher}`));
   }
   const totals = Object.entries(counts).map(([code, amount]) => `${grouped(amount)} ${code}`);
   if (totals.length > 0) lines.push(`  Findings  ${totals.join(", ")}`);

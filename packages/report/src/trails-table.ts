@@ -10,7 +10,7 @@ export interface TrailReports {
   /** Whether every trail passes. */
   ok: boolean;
   /** Each trail's report or, if it could not be checked at all, the reason. */
-  trails: readonly (({ name: string } & Report) | { name: string; ok: false; error: string })[];
+  trails: readonly (({ name: string } & Report) | { name: string; ok: false; error: string; missing?: true })[];
   /** Findings that belong to no one trail, such as a file that was not read. */
   findings?: readonly Finding[];
 }
@@ -33,8 +33,11 @@ export function formatTrails({ ok, trails, findings = [] }: TrailReports): strin
   const failing = trails.filter((trail) => !trail.ok);
   const unread = findings.length > 0 ? `, and ${count(findings.length, "other file")} went unread` : "";
   const result = `${ok ? "PASS" : "FAIL"}  ${grouped(trails.length - failing.length)} of ${count(trails.length, "trail")} passed${unread}.\n`;
+  const rows = [HEADINGS, ...trails.map(rowOf)];
+  const dates = trails.map((trail) => ("error" in trail ? null : trail.anchored_at));
+  const dateColumn = ["VOUCHED", ...dates.map((date) => date ?? "-")];
   return [
-    formatRows([HEADINGS, ...trails.map(rowOf)]),
+    formatRows(dates.some(Boolean) ? rows.map((row, at) => row.toSpliced(-1, 0, dateColumn[at] as string)) : rows),
     ...failing.map(formatFailure),
     ...(findings.length > 0 ? [findings.map(formatFinding).join("")] : []),
     result + formatLimits(trails),
@@ -43,15 +46,17 @@ export function formatTrails({ ok, trails, findings = [] }: TrailReports): strin
 
 function rowOf(trail: Trail): string[] {
   const name = printable(trail.name);
-  if ("error" in trail) return ["error", "not checked", "-", "-", name];
+  if ("error" in trail) return [...(trail.missing ? ["fail", "missing"] : ["error", "not checked"]), "-", "-", name];
   // Only the overall result is in capitals, so that a search for a line that begins with PASS finds no single trail.
   return [trail.ok ? "pass" : "fail", assess(trail).verdict, grouped(trail.records), grouped(trail.anchored), name];
 }
 
 function formatRows(rows: string[][]): string {
-  const widths = HEADINGS.map((_, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0));
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0),
+  );
   const pad = (cell: string, column: number): string =>
-    column === HEADINGS.length - 1 ? cell : cell.padEnd(widths[column] ?? 0);
+    column === widths.length - 1 ? cell : cell.padEnd(widths[column] ?? 0);
   return rows.map((row) => `${row.map(pad).join("  ")}\n`).join("");
 }
 

@@ -2,5 +2,5 @@ export type { Progress } from "./checking/trail-reader.js";
 export type { Cursor } from "./follow/cursor.js";
 export { type FollowOptions, type FollowResult, followTrail } from "./follow/follow-trail.js";
 export type { SourceOptions, TrailSource } from "./node/sources.js";
-export { type EachReport, type NamedTrail, verifyEach } from "./verify-each.js";
+export { type EachReport, type NamedTrail, type VerifyEachOptions, verifyEach } from "./verify-each.js";
 export { type VerifyTrailOptions, verifyTrail } from "./verify-trail.js";

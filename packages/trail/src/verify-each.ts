@@ -1,10 +1,10 @@
 import { basename, resolve } from "node:path";
-import type { Report } from "@audit-record/chain";
+import type { Anchor, Report } from "@audit-record/chain";
 import { AuditRecordError, type Extension, type Finding } from "@audit-record/core";
 import { finding } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder";
 import { isNamedAsRecords } from "./input/holds-records.js";
-import { fileHoldsRecords, isStore, listDirectory, MANIFEST } from "./node/directory.js";
+import { fileHoldsRecords, isStore, listDirectory, MANIFEST, treeHoldsRecords } from "./node/directory.js";
 import { FileOpener, identityOf, statusOf } from "./node/files.js";
 import type { TrailSource } from "./node/sources.js";
 import { checkTrailOptions, type VerifyTrailOptions, verifyTrail } from "./verify-trail.js";
@@ -15,12 +15,21 @@ export interface NamedTrail {
   snapshot(): Promise<Snapshot>;
 }
 
+/** Options of {@link verifyEach}. */
+export interface VerifyEachOptions<E extends Extension = Extension> extends VerifyTrailOptions<E> {
+  /**
+   * The anchors of every trail that there should be, by the trail's name. A file `eu.jsonl` also goes by `eu`. A name
+   * with no trail gets a failing row, and a trail with no anchor fails with `not-anchored`.
+   */
+  anchorsByTrail?: ReadonlyMap<string, readonly Anchor[]>;
+}
+
 /** The verdicts on several trails. `audit-record verify --each --json` prints the same. */
 export interface EachReport {
   /** Every trail passes and, under `strict`, no file was left out. */
   ok: boolean;
-  /** Each trail's report, or why it could not be checked. */
-  trails: (({ name: string } & Report) | { name: string; ok: false; error: string })[];
+  /** Each trail's report, or why it could not be checked. It is `missing` if it has anchors but was not found. */
+  trails: (({ name: string } & Report) | { name: string; ok: false; error: string; missing?: true })[];
   /** An `unread-file` warning for each file beside the trails that was not taken for one. */
   findings: Finding[];
 }
@@ -47,10 +56,14 @@ interface Member {
  */
 export function verifyEach<E extends Extension>(
   sources: readonly EachSource[],
-  options: VerifyTrailOptions<E>,
+  options: VerifyEachOptions<E>,
 ): Promise<EachReport>;
-export async function verifyEach(sources: readonly EachSource[], options: VerifyTrailOptions): Promise<EachReport> {
-  checkTrailOptions(options);
+export async function verifyEach(sources: readonly EachSource[], given: VerifyEachOptions): Promise<EachReport> {
+  checkTrailOptions(given, ["anchorsByTrail"]);
+  const { anchorsByTrail, ...options } = given;
+  if (anchorsByTrail !== undefined && !(anchorsByTrail instanceof Map)) {
+    throw new AuditRecordError("invalid-option", "`anchorsByTrail` must be a Map from names to lists of anchors.");
+  }
   if (options.head !== undefined || options.after !== undefined || options.anchors?.length) {
     const message =
       "A head, a checkpoint or the hash in `after` belongs to one trail, so it cannot go with `verifyEach`.";
@@ -61,8 +74,8 @@ export async function verifyEach(sources: readonly EachSource[], options: Verify
   }
   const members: Member[] = [];
   const skipped: string[] = [];
-  for (const source of new Set<EachSource>(sources)) members.push(...(await membersOf(source, skipped)));
   const otherFiles = options.otherFiles?.map((path) => resolve(path)) ?? [];
+  for (const source of new Set<EachSource>(sources)) members.push(...(await membersOf(source, skipped, otherFiles)));
   const message = "This was not taken for a trail: it is no regular file, or it never mentions event_hash.";
   const findings = skipped
     .filter((path) => !otherFiles.includes(resolve(path)))
@@ -71,14 +84,23 @@ export async function verifyEach(sources: readonly EachSource[], options: Verify
   const namesakes = new Map<string, number>();
   for (const { name } of members) namesakes.set(name, (namesakes.get(name) ?? 0) + 1);
   const trails: EachReport["trails"] = [];
+  const unclaimed = new Map<string, readonly Anchor[]>(anchorsByTrail);
   for (const member of members) {
     const name = namesakes.get(member.name) === 1 ? member.name : member.fullName;
+    const stem = name.replace(/\.(?:jsonl?|ndjson)(?:\.gz)?$/i, "");
+    const key = unclaimed.has(name) || namesakes.has(stem) ? name : stem;
+    const anchors = unclaimed.get(key) ?? [];
+    unclaimed.delete(key);
+    const demands = anchorsByTrail && { anchors, requireAnchored: options.requireAnchored || anchors.length === 0 };
     try {
-      trails.push({ name, ...(await verifyMember(member, options)) });
+      trails.push({ name, ...(await verifyMember(member, { ...options, ...demands })) });
     } catch (error) {
       if (!(error instanceof AuditRecordError) || error.code === "invalid-option") throw error;
       trails.push({ name, ok: false, error: error.message });
     }
+  }
+  for (const name of unclaimed.keys()) {
+    trails.push({ name, ok: false, missing: true, error: "There is a checkpoint for this trail, but no trail." });
   }
   return { ok: trails.every(({ ok }) => ok) && !(options.strict && findings.length > 0), trails, findings };
 }
@@ -90,7 +112,7 @@ async function verifyMember({ sources }: Member, options: VerifyTrailOptions): P
 }
 
 /** The trails that a source holds. The paths of its other entries are added to `skipped`. */
-async function membersOf(source: EachSource, skipped: string[]): Promise<Member[]> {
+async function membersOf(source: EachSource, skipped: string[], otherFiles: string[]): Promise<Member[]> {
   if (typeof source !== "string") {
     return [{ name: source.name, fullName: source.name, sources: "snapshot" in source ? source : [source] }];
   }
@@ -109,6 +131,7 @@ async function membersOf(source: EachSource, skipped: string[]): Promise<Member[
   for (const { name, path, stats } of entries.toSorted((a, b) => Number(a.isLink) - Number(b.isLink))) {
     if (name === MANIFEST || (stats !== undefined && seen.has(identityOf(path, stats)))) continue;
     if (stats !== undefined) seen.add(identityOf(path, stats));
+    if (stats?.isDirectory() && otherFiles.includes(resolve(path)) && !(await treeHoldsRecords(path))) continue;
     // A link that leads nowhere is a member too, so that a missing trail fails.
     if (stats === undefined || stats.isDirectory()) members.push(member(path));
     else if (stats.isFile() && (await mayHoldRecords(path, Number(stats.size))))

@@ -45,8 +45,8 @@ export async function verifyTrail(sources: readonly TrailSource[], options: Veri
 }
 
 /** Refuses options under which a check that the caller asked for would not be made. */
-export function checkTrailOptions(options: VerifyTrailOptions): void {
-  checkVerifyOptions(options, FURTHER_OPTIONS);
+export function checkTrailOptions(options: VerifyTrailOptions, further: readonly string[] = []): void {
+  checkVerifyOptions(options, [...FURTHER_OPTIONS, ...further]);
   const { threads = 1, manifest } = options;
   // This internal option only names the file in findings, and a caller could take it for one that reads the file.
   if (manifest === undefined && (options as VerifyInputsOptions).manifestFile !== undefined) {

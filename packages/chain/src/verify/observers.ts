@@ -4,6 +4,7 @@ import { addFinding, type FindingList } from "../range/finding-list.js";
 import type { RangeSettings } from "../range/range.js";
 import type { VerifyOptions } from "./options.js";
 import type { PlacedRun } from "./placed-run.js";
+import { joinVouching, type Vouching } from "./vouching.js";
 
 const SEGMENT_ORDER =
   "Segments must also come in the order in which they were signed, and only the last may have grown.";
@@ -53,21 +54,33 @@ export class Observers {
   }
 
   /** Adds what the head and the anchors found, and counts the records that they vouch for, together and apart. */
-  finish(findings: FindingList): { anchored: number; head: number; checkpoints: number } {
+  finish(findings: FindingList): {
+    anchored: number;
+    head: number;
+    checkpoints: number;
+    vouching: Vouching | undefined;
+  } {
     if (this.head !== undefined && this.headSpan === undefined) {
       const message = `No record has the head hash ${this.head}. Since it was noted, the trail was cut or rewritten, or it is another trail's.`;
       addFinding(findings, finding("head-not-found", message));
     }
     let leading = 0;
-    for (const anchor of this.options.anchors ?? []) {
-      const result = anchor.finish();
+    const results = (this.options.anchors ?? []).map((anchor) => anchor.finish());
+    for (const result of results) {
       leading = Math.max(leading, result.anchored);
       for (const found of result.findings) {
         const mayBeOrder = found.code === "checkpoint-mismatch" && this.segmentStart > 0;
         addFinding(findings, mayBeOrder ? { ...found, message: `${found.message} ${SEGMENT_ORDER}` } : found);
       }
     }
+    // What outsiders said of a smaller checkpoint does not date the largest.
+    const vouching = joinVouching(results.flatMap((each) => (each.anchored === leading && each.vouching) || []));
     const { start, end } = this.headSpan ?? { start: 0, end: 0 };
-    return { anchored: leading + Math.max(0, end - Math.max(start, leading)), head: end - start, checkpoints: leading };
+    return {
+      anchored: leading + Math.max(0, end - Math.max(start, leading)),
+      head: end - start,
+      checkpoints: leading,
+      vouching,
+    };
   }
 }

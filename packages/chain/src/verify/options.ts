@@ -1,5 +1,6 @@
 import { AuditRecordError, type AuditRecordOf, type Extension, type Finding } from "@audit-record/core";
 import { checkOptionNames, compileRules, quote } from "@audit-record/core/internal";
+import type { Vouching } from "./vouching.js";
 
 /** What to accept, what to demand, and whom to tell of each record. */
 export interface VerifyOptions<E extends Extension = Extension> {
@@ -30,6 +31,10 @@ export interface VerifyOptions<E extends Extension = Extension> {
   normalizedOnly?: boolean;
   /** Outside witnesses of the trail from its start, such as checkpoints. */
   anchors?: readonly Anchor[];
+  /** A trail fails with `not-anchored` unless an anchor or the head vouches for every record. */
+  requireAnchored?: boolean;
+  /** A trail fails with `checkpoint-stale` unless outsiders vouched for its largest checkpoint at most this long ago. */
+  maxAgeSeconds?: number;
   /** Gets each stored `event_hash` in chain order, before the verdict is known. */
   onHash?: (hash: string) => void;
   /** Gets each record in chain order, before the verdict is known. Reading waits for a returned promise. */
@@ -45,8 +50,11 @@ export interface InternalVerifyOptions extends VerifyOptions {
 /** Something kept outside a trail that can vouch for its first records. It serves one verification. */
 export interface Anchor {
   onHash(hash: string): void;
-  /** How many leading records it vouches for, and any way in which the trail differs from it. */
-  finish(): { anchored: number; findings: Finding[] };
+  /**
+   * How many leading records it vouches for, and any way in which the trail differs from it. `vouching` is for what
+   * outsiders have said of all those records, and must hold only what the anchor has verified.
+   */
+  finish(): { anchored: number; findings: Finding[]; vouching?: Vouching };
 }
 
 /** One record, on its way through the verifier. */
@@ -66,18 +74,34 @@ export interface SeenRecord<E extends Extension = Extension> {
   findings: readonly Finding[];
 }
 
-const SWITCHES = ["strict", "integrityOnly", "allowSegments", "allowEmpty", "anyOrder", "normalizedOnly"] as const;
+const SWITCHES = [
+  "strict",
+  "integrityOnly",
+  "allowSegments",
+  "allowEmpty",
+  "anyOrder",
+  "normalizedOnly",
+  "requireAnchored",
+] as const;
 export const OPTION_NAMES: readonly (keyof InternalVerifyOptions)[] = [
   ...SWITCHES,
   ...(["extensions", "manifest", "after", "head", "requireEvents", "anchors", "onHash", "onRecord"] as const),
+  "maxAgeSeconds",
   "ignoreRepeatedIds",
 ];
 const USE_ANCHORS =
   "To check a checkpoint, pass `anchors: [checkpointAnchor([checkpoint], { verifierKey })]`, from @audit-record/checkpoint.";
+const USE_TIMESTAMPS =
+  "Pass `anchors: [await timestampAnchor([{ text, token }], { verifierKey, timestampRoots })]`, from @audit-record/witness/timestamp.";
 /** What to do in place of each command-line flag that has no option of the same name. */
 const INSTEAD_OF = {
   checkpoint: USE_ANCHORS,
   key: USE_ANCHORS,
+  maxAge: "Give the age as a number, in `maxAgeSeconds`.",
+  witnessPolicy: "Pass `anchors: [checkpointAnchor([checkpoint], { witnessPolicy })]`, from @audit-record/checkpoint.",
+  timestampRoot: USE_TIMESTAMPS,
+  timestampRoots: USE_TIMESTAMPS,
+  checkpoints: "Pass `anchorsByTrail` to verifyEach, from @audit-record/trail.",
   algorithm: "The hash algorithm is the one that the text in `manifest` names.",
   registry: "Pass what loadRegistry gives, from @audit-record/registry, in `extensions`.",
   chain: "Pass `snapshotPostgres(url, { chain })`, from @audit-record/postgres, as a source of verifyTrail.",
@@ -106,7 +130,10 @@ export function checkVerifyOptions(options: VerifyOptions, further: readonly str
     if (/^(?:false|0|no|off)$/i.test(String(options[name] || "")))
       refuse(`\`${name}\` must be a boolean, but is text.`);
   }
-  const { requireEvents, anchors, manifest, after } = options;
+  const { requireEvents, anchors, manifest, after, maxAgeSeconds } = options;
+  if (maxAgeSeconds !== undefined && !(Number.isFinite(maxAgeSeconds) && maxAgeSeconds >= 0)) {
+    refuse(`\`maxAgeSeconds\` must be a number from 0, but is ${quote(maxAgeSeconds)}.`);
+  }
   if (typeof requireEvents === "string") refuse("`requireEvents` must be a list of event types, but is one string.");
   if (manifest !== undefined && typeof manifest !== "string") {
     refuse(`\`manifest\` must be the manifest's JSON text, but is ${quote(manifest)}.`);

@@ -3,6 +3,7 @@ import { FINDING_CODES } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
 import type { Manifest } from "../generated/manifest.js";
 import type { VerifyOptions } from "./options.js";
+import type { Voucher } from "./vouching.js";
 
 /** The verdict on a trail. `audit-record verify --json` prints the same. */
 export interface Report {
@@ -16,6 +17,10 @@ export interface Report {
   anchored: number;
   /** How many records the head vouches for, and how many the checkpoints do. The two may overlap. */
   anchored_by: { head: number; checkpoints: number };
+  /** The time by which outsiders had vouched for the largest checkpoint, in ISO 8601 and UTC, if that was verified. */
+  anchored_at: string | null;
+  /** The timestamp authorities and witnesses whose signatures on the largest checkpoint were verified. */
+  vouched_by: Voucher[];
   /** How many records were read, the unreadable ones included. */
   records: number;
   segments: number;

@@ -13,6 +13,7 @@ import { Observers } from "./observers.js";
 import { hashOption, type InternalVerifyOptions } from "./options.js";
 import { type PlacedRun, placeRuns } from "./placed-run.js";
 import { decideVerdict, type Report } from "./report.js";
+import { unmetDemands } from "./vouching.js";
 
 /** Where ranges come from: strings, files, threads. */
 export interface RangeReader {
@@ -81,13 +82,19 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   for (const eventType of missingEvents) {
     addFinding(findings, finding("missing-event", `No record has the required event type ${quote(eventType)}.`));
   }
-  const { anchored, ...anchoredBy } = observers.finish(findings);
+  const { anchored, vouching, ...anchoredBy } = observers.finish(findings);
 
   const verdict = decideVerdict(findings.kept, options);
+  const unmet = verdict.consistent ? unmetDemands(options, { records, anchored, vouching }) : [];
+  for (const found of unmet) addFinding(findings, found);
+  const vouched = verdict.consistent ? vouching : undefined;
   return {
     ...verdict,
+    ok: verdict.ok && unmet.length === 0,
     anchored: verdict.consistent ? anchored : 0,
     anchored_by: verdict.consistent ? anchoredBy : { head: 0, checkpoints: 0 },
+    anchored_at: vouched?.since ?? null,
+    vouched_by: vouched?.by ?? [],
     records,
     segments: linker.segments,
     head: linker.head,

@@ -2,6 +2,7 @@ import type { Report } from "@audit-record/chain";
 import type { Severity } from "@audit-record/core";
 import { type Assessment, mayBeIncomplete, type Verdict } from "../assess.js";
 import { breaksChain, explain } from "../explanations.js";
+import { vouchedClaims } from "../vouchers.js";
 import { count, grouped, minuteOf } from "../words.js";
 import { incidentFigures } from "./incidents.js";
 import { html, type Markup } from "./markup.js";
@@ -20,6 +21,8 @@ const BANNERS: Record<Verdict, readonly [tone: Tone, headline: string]> = {
   "untrusted-checkpoint": ["flawed", "Failed: the chain is unbroken, but a checkpoint cannot be trusted"],
   nonconforming: ["flawed", "Failed: the chain is unbroken, but breaks the format's rules"],
   "evidence-mismatch": ["fail", "Failed: the chain is unbroken, but evidence kept beside it was changed"],
+  "stale-anchor": ["flawed", "Failed: the chain is unbroken, but nobody has vouched for it recently enough"],
+  "incomplete-anchor": ["flawed", "Failed: the chain is unbroken, but not all of it is anchored"],
   warnings: ["flawed", "Failed: the chain is unbroken, but there are warnings"],
 };
 const CAUSES_IN_BANNER = 3;
@@ -50,7 +53,8 @@ function causesOf({ findings }: Report): string {
   return causes.join("") + (first === undefined ? "" : ` The first break is at record ${grouped(first)}.`);
 }
 
-function proven({ conforming, records, anchored, anchored_by, segments, counts }: Report, verdict: Verdict): string[] {
+function proven(report: Report, verdict: Verdict): string[] {
+  const { conforming, records, anchored, anchored_by, segments, counts } = report;
   if (verdict === "not-intact") {
     return [
       "Nothing about the trail as a whole. The counts and times on this page are only what the records now say.",
@@ -68,6 +72,7 @@ function proven({ conforming, records, anchored, anchored_by, segments, counts }
     );
   };
   unchangedSince(anchored_by.checkpoints, "a checkpoint was signed with the given key");
+  claims.push(...vouchedClaims(report));
   unchangedSince(anchored - anchored_by.checkpoints, "the given head hash was noted");
   if (conforming) {
     const reservation = counts["provisional-extension"] ? ", in part by provisional or private rules" : "";
