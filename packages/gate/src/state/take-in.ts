@@ -26,9 +26,10 @@ export function takeIn<Key extends Subject>(
   isWholeList: boolean,
 ): Intake<Key> {
   const pins = [...file.pins];
-  let changes = [...file.changes];
+  const changes = new Map(file.changes.map((change) => [change.id, change]));
   const found: Change[] = [];
-  const known = new Map(changes.map((change) => [change.id, change]));
+  const versions = new Map<Subject, Change[]>();
+  for (const change of file.changes) versions.set(change.tool, [...(versions.get(change.tool) ?? []), change]);
   const [roomForPins, roomForChanges] = [roomBeside(file.pins), roomBeside(file.changes)];
 
   const verdictOf = (tool: Key, judgement: Judgement): PinVerdict => {
@@ -40,16 +41,16 @@ export function takeIn<Key extends Subject>(
     }
     if (!("change" in judgement)) return judgement;
     // The change as it was first found is the one whose evidence is kept. This one may differ in `_meta`.
-    const earlier = known.get(judgement.change.id);
+    const earlier = changes.get(judgement.change.id);
     if (earlier) return { ...judgement, change: earlier };
 
     const change = { ...judgement.change, foundAt: new Date().toISOString(), isDenied: false };
-    const displaced = file.changes.filter((each) => each.tool === tool).at(-MAX_VERSIONS);
+    const displaced = versions.get(tool)?.at(-MAX_VERSIONS);
     if (!roomForChanges(change, displaced)) {
       return { status: "unpinnable", problem: `the server's unapproved changes have reached ${LIMITS}` };
     }
-    if (displaced) changes = changes.filter((each) => each !== displaced);
-    changes.push(change);
+    if (displaced) changes.delete(displaced.id);
+    changes.set(change.id, change);
     found.push(change);
     return judgement;
   };
@@ -58,7 +59,7 @@ export function takeIn<Key extends Subject>(
   // A server that is still starting may list nothing, and that is not yet its first list.
   const isSettled = file.isSettled || (isWholeList && verdicts.size > 0);
   const isUpdated = pins.length > file.pins.length || found.length > 0 || isSettled !== file.isSettled;
-  return { verdicts, found, updated: isUpdated ? { ...file, isSettled, pins, changes } : undefined };
+  return { verdicts, found, updated: isUpdated ? { ...file, isSettled, pins, changes: [...changes.values()] } : undefined };
 }
 
 // Returns a function that reserves room for one more entry, and says whether there was any.
