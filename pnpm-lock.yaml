@@ -27,6 +27,9 @@ catalogs:
     '@modelcontextprotocol/server-filesystem':
       specifier: 2026.8.31
       version: 2026.8.31
+    '@modelcontextprotocol/server-memory':
+      specifier: 2026.8.31
+      version: 2026.8.31
     '@noble/curves':
       specifier: ^2.5.1
       version: 2.5.1
@@ -436,6 +439,9 @@ importers:
         specifier: 'catalog:'
         version: 2026.8.31
       '@modelcontextprotocol/server-filesystem':
+        specifier: 'catalog:'
+        version: 2026.8.31(zod@4.6.7)
+      '@modelcontextprotocol/server-memory':
         specifier: 'catalog:'
         version: 2026.8.31(zod@4.6.7)
       esbuild:
@@ -1191,6 +1197,10 @@ packages:
 
   '@modelcontextprotocol/server-filesystem@2026.8.31':
     resolution: {integrity: sha512-kKaFkyAh6oipvc9+EAbJ552JafnMnOq5nzmzWkp1jJdBhTAAGpmIpWihUG1+rfNhmEFM98gUZDdCHCDD4v6a7Q==}
+    hasBin: true
+
+  '@modelcontextprotocol/server-memory@2026.8.31':
+    resolution: {integrity: sha512-ljj/3S4aGjxdNSQWw6gucKKGnTLdBPWxzapyY/MT2tOVyZwvxChvevXSLPwx59nKJAlVpUVW+cOlnVRXRwiqMQ==}
     hasBin: true
 
   '@modelcontextprotocol/server@2.6.0':
@@ -3136,6 +3146,14 @@ snapshots:
       diff: 8.0.4
       glob: 13.0.7
       minimatch: 10.2.6
+    transitivePeerDependencies:
+      - '@cfworker/json-schema'
+      - supports-color
+      - zod
+
+  '@modelcontextprotocol/server-memory@2026.8.31(zod@4.6.7)':
+    dependencies:
+      '@modelcontextprotocol/sdk': 1.32.3(zod@4.6.7)
     transitivePeerDependencies:
       - '@cfworker/json-schema'
       - supports-color

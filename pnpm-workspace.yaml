@@ -12,6 +12,7 @@ catalog:
   "@modelcontextprotocol/server": ^2.6.0
   "@modelcontextprotocol/server-everything": 2026.8.31
   "@modelcontextprotocol/server-filesystem": 2026.8.31
+  "@modelcontextprotocol/server-memory": 2026.8.31
   "@noble/curves": ^2.5.1
   "@noble/hashes": ^2.5.0
   "@types/cross-spawn": ^6.0.6

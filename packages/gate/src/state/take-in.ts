@@ -59,7 +59,11 @@ export function takeIn<Key extends Subject>(
   // A server that is still starting may list nothing, and that is not yet its first list.
   const isSettled = file.isSettled || (isWholeList && verdicts.size > 0);
   const isUpdated = pins.length > file.pins.length || found.length > 0 || isSettled !== file.isSettled;
-  return { verdicts, found, updated: isUpdated ? { ...file, isSettled, pins, changes: [...changes.values()] } : undefined };
+  return {
+    verdicts,
+    found,
+    updated: isUpdated ? { ...file, isSettled, pins, changes: [...changes.values()] } : undefined,
+  };
 }
 
 // Returns a function that reserves room for one more entry, and says whether there was any.
