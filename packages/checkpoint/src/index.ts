@@ -1,5 +1,10 @@
 export { type CheckpointSource, checkpointAnchor, type TrustOptions } from "./anchor.js";
 export { type CreateCheckpointOptions, type CreateCheckpointResult, createCheckpoint } from "./create-checkpoint.js";
+export {
+  type CreateConsistencyProofOptions,
+  type CreateConsistencyProofResult,
+  createConsistencyProof,
+} from "./create-consistency-proof.js";
 export { type CreateProofOptions, type CreateProofResult, createProof } from "./create-proof.js";
 export { generateKeyPair, type KeyPair } from "./keys.js";
 export type { Cosigner } from "./quorum.js";

@@ -6,4 +6,5 @@ export { MAX_NOTE_BYTES, parseNote, signatureLines } from "./note.js";
 export { MAX_PROOF_BYTES } from "./proof-text.js";
 export { cosignersOf, quorumTime } from "./quorum.js";
 export { decodeText, FormatError, isTreeHash, parseCount } from "./text.js";
+export { MerkleTree } from "./tree.js";
 export { checkWitnessPolicy, MAX_POLICY_BYTES } from "./witness-policy.js";

@@ -12,6 +12,7 @@ import { addReadingCommands } from "./commands/reading.js";
 import { addRecordingCommands } from "./commands/recording.js";
 import { addRegistryCommands } from "./commands/registry.js";
 import { addVerifyCommands } from "./commands/verify.js";
+import { addWitnessCommand } from "./commands/witness.js";
 import { type Act, EXIT, reportFailure } from "./exit.js";
 import { hidePasswords } from "./hide-passwords.js";
 import { type Invocation, type Io, invocationOf } from "./io.js";
@@ -79,6 +80,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addEvidenceCommands(program, act);
   addAttestCommands(program, act);
   addCheckpointCommands(program, act);
+  addWitnessCommand(program, act);
   addConformanceCommand(program, act);
   addRegistryCommands(program, act);
   return program;

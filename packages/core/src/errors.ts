@@ -52,7 +52,8 @@ export type ErrorCode =
   | "unknown-vector"
   | "unreadable-input"
   | "unwritable-configuration"
-  | "vanished-records";
+  | "vanished-records"
+  | "witness-state-failed";
 
 /** One of our codes, or any other text, since a store of your own may throw codes of its own. */
 type AnyErrorCode = ErrorCode | (string & {});

@@ -1,4 +1,4 @@
-export { hasCode, syncDirectory } from "./directory/files.js";
+export { hasCode, readIfPresent, syncDirectory, writeAtomically } from "./directory/files.js";
 export { loadLock } from "./directory/lock.js";
 export { shareWithGroup } from "./directory/permissions.js";
 export { isDirectoryStore, snapshotDirectory } from "./directory/snapshot.js";

@@ -1,4 +1,5 @@
 import { generateKeyPair } from "@audit-record/checkpoint";
+import { generateWitnessKey } from "@audit-record/witness";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
 import { writeKeyFile } from "../key-file.js";
@@ -6,8 +7,9 @@ import { print } from "../output.js";
 import { say } from "../say.js";
 
 /** Writes a new private key, and prints its verifier key. */
-export async function keygen(io: Invocation, { name, out }: { name: string; out: string }): Promise<number> {
-  const { signingKey, verifierKey } = generateKeyPair(name);
+export async function keygen(io: Invocation, flags: { name: string; out: string; witness?: boolean }): Promise<number> {
+  const { name, out, witness } = flags;
+  const { signingKey, verifierKey } = witness ? generateWitnessKey(name) : generateKeyPair(name);
   await writeKeyFile(out, `${signingKey}\n`);
   say(
     io,

@@ -8,6 +8,7 @@ export function addCheckpointCommands(program: Command, act: Act): void {
     .description("make the key that signs one trail's checkpoints, and print its verifier key")
     .requiredOption("--name <origin>", "the trail's public name, such as example.org/billing", once)
     .requiredOption("--out <file>", "a new file for the private key", once)
+    .option("--witness", "make a witness's key instead, which cosigns; --name is then the witness's")
     .addHelpText(
       "after",
       "\nExample:\n  audit-record keygen --name example.org/billing --out billing.key > billing.pub",
@@ -43,7 +44,8 @@ export function addCheckpointCommands(program: Command, act: Act): void {
     .command("verify-proof")
     .description("check a proof without the trail, and print its record")
     .argument("<file>", "a proof from prove, or - for standard input")
-    .requiredOption("--key <verifier-key>", "the trail's verifier key, name+id+base64; may repeat", collect)
+    .option("--key <verifier-key>", "the trail's verifier key, name+id+base64; may repeat", collect)
+    .option("--witness-policy <file>", "demand this policy's quorum of witnesses; its log lines serve as --key", once)
     .option("--manifest <file>", "the trail's manifest, if its records are not hashed with SHA-256", once)
     .addHelpText("after", '\nExample:\n  audit-record verify-proof e3.tlog-proof --key "$(cat billing.pub)"')
     .action(
