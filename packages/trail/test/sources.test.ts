@@ -55,7 +55,7 @@ describe("what lies beside a trail", () => {
       "hash-mismatch",
     ],
     ["has lost its hashes", "b", rest.replaceAll(/,"event_hash":"\w+"/g, ""), "incomplete-record"],
-    ["has its first record far in", "b", `${"x\n".repeat(40_000)}${rest}`, "malformed"],
+    ["has its first record far in", "b", `${"x".repeat(80_000)}\n${rest}`, "malformed"],
     ["is in UTF-16", "b", Buffer.from(`\ufeff${rest.replace("alice", "eve")}`, "utf16le"), "hash-mismatch"],
     ["was filled with NUL bytes by a crash", "b.jsonl", "\0".repeat(4096), "malformed"],
     ["has the name of a store's file", "000000000002.jsonl", "nothing\n", "malformed"],
