@@ -1,9 +1,10 @@
 // The round trip of a tool call through the recording proxy, against that through a process that only pipes bytes.
 //
-//   node bench/proxy.js [CALLS]
+//   node bench/proxy.js [CALLS] [gate]
 import { spawn, spawnSync } from "node:child_process";
+import { generateKeyPairSync, sign } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
@@ -16,6 +17,8 @@ const EVERYTHING = fileURLToPath(
 );
 /** The most that the proxy's round trip may be, as a multiple of the bare pipe's. */
 export const PROXY_BUDGET = { median: 1.5, mean: 2 };
+/** The same, for an allowed call through a gate with rules, pins and an attestation. */
+export const GATE_BUDGET = { median: 2, mean: Number.POSITIVE_INFINITY };
 const CALLS_PER_TURN = 500;
 /** The pause between turns, so that the proxy's last writes do not slow the pipe's turn. */
 const SETTLE_MS = 400;
@@ -27,8 +30,10 @@ const BARE_PIPE = `
 // It does next to nothing, which makes it the hardest case for the ratio.
 const INSTANT_SERVER = `
   require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
-    const { id, params } = JSON.parse(line);
-    const result = { content: [{ type: "text", text: params.arguments?.message ?? "" }] };
+    const { id, method, params } = JSON.parse(line);
+    const result = method === "tools/list"
+      ? { tools: [{ name: "echo", inputSchema: { type: "object" } }] }
+      : { content: [{ type: "text", text: params.arguments?.message ?? "" }] };
     process.stdout.write(JSON.stringify({ jsonrpc: "2.0", id, result }) + "\\n");
   });`;
 
@@ -49,13 +54,13 @@ const INSTANT_SERVER = `
 
 /**
  * Times both sides in alternating turns, so that other load on the machine falls on both.
- * @param {{ calls?: number }} [options]
+ * @param {{ calls?: number, gate?: boolean }} [options]
  * @returns {Promise<ProxyResult[]>} One result for each server.
  */
-export async function benchProxy({ calls = 10_000 } = {}) {
+export async function benchProxy({ calls = 10_000, gate = false } = {}) {
   return [
-    await compare("server-everything", [EVERYTHING, "stdio"], calls),
-    await compare("instant echo server", ["-e", INSTANT_SERVER], calls),
+    await compare("server-everything", [EVERYTHING, "stdio"], calls, gate),
+    await compare("instant echo server", ["-e", INSTANT_SERVER], calls, gate),
   ];
 }
 
@@ -63,12 +68,15 @@ export async function benchProxy({ calls = 10_000 } = {}) {
  * @param {string} server
  * @param {string[]} serverArgs
  * @param {number} calls
+ * @param {boolean} gate
  * @returns {Promise<ProxyResult>}
  */
-async function compare(server, serverArgs, calls) {
+async function compare(server, serverArgs, calls, gate) {
   const directory = mkdtempSync(join(tmpdir(), "bench-proxy-"));
   const store = join(directory, "trail");
   const flags = ["--store", store, "--journal", join(directory, "journal")];
+  if (gate) flags.push(...gateFlags(directory));
+  const budget = gate ? GATE_BUDGET : PROXY_BUDGET;
   const pipe = await connect(["-e", BARE_PIPE, "--", process.execPath, ...serverArgs]);
   const proxy = await connect([CLI, "proxy", ...flags, "--", process.execPath, ...serverArgs]);
   try {
@@ -81,7 +89,7 @@ async function compare(server, serverArgs, calls) {
       }
     }
     await Promise.all([pipe.close(), proxy.close()]);
-    checkTrail(store, 2 * (warmUp + turns) * CALLS_PER_TURN + 2);
+    checkTrail(store, 2 * (warmUp + turns) * CALLS_PER_TURN + (gate ? 3 : 2));
     const medianRatio = quantile(proxy.times, 0.5) / quantile(pipe.times, 0.5);
     const meanRatio = mean(proxy.times) / mean(pipe.times);
     return {
@@ -95,11 +103,47 @@ async function compare(server, serverArgs, calls) {
       proxyP99Microseconds: Math.round(quantile(proxy.times, 0.99)),
       medianRatio: Number(medianRatio.toFixed(2)),
       meanRatio: Number(meanRatio.toFixed(2)),
-      withinBudget: medianRatio <= PROXY_BUDGET.median && meanRatio <= PROXY_BUDGET.mean,
+      withinBudget: medianRatio <= budget.median && meanRatio <= budget.mean,
     };
   } finally {
     rmSync(directory, { recursive: true, force: true });
   }
+}
+
+/**
+ * Writes a policy with all three layers, under which every rule is tried before a call is allowed.
+ * @param {string} directory
+ * @returns {string[]}
+ */
+function gateFlags(directory) {
+  /** @type {(name: string, value: object) => void} */
+  const write = (name, value) => writeFileSync(join(directory, name), JSON.stringify(value));
+  const { publicKey, privateKey } = generateKeyPairSync("ed25519");
+  const raw = publicKey.export({ type: "spki", format: "der" }).subarray(-32).toString("base64");
+  const scheme = { name: "bench", levels: [{ name: "internal", rank: 1 }] };
+  write("roots.json", { scheme, keys: [{ id: "key", publicKey: raw, approvedClearances: ["internal"] }] });
+  // The keys are in the order in which they are signed.
+  const claims = {
+    capabilities: ["mcp-server"],
+    clearance: "internal",
+    id: "echo",
+    publisher: "example.org",
+    signerKeyId: "key",
+    v: "1.0",
+    version: "1",
+  };
+  write("document.json", {
+    ...claims,
+    signature: sign(null, Buffer.from(JSON.stringify(claims)), privateKey).toString("base64"),
+  });
+  write("policy.json", {
+    id: "example.org/bench@1",
+    mode: "enforce",
+    rules: Array.from({ length: 10 }, (_, index) => ({ tool: `delete_${index}_*`, decision: "deny" })),
+    pins: "first-use",
+    attestation: { trustRoot: "roots.json", requiredClearance: "internal", document: "document.json" },
+  });
+  return ["--server", "echo", "--policy", join(directory, "policy.json"), "--gate-state", join(directory, "gate")];
 }
 
 /**
@@ -173,7 +217,7 @@ function mean(values) {
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const results = await benchProxy(process.argv[2] === undefined ? {} : { calls: Number(process.argv[2]) });
+  const results = await benchProxy({ calls: Number(process.argv[2] ?? 10_000), gate: process.argv[3] === "gate" });
   console.table(results);
   if (!results.every((result) => result.withinBudget)) process.exitCode = 1;
 }

@@ -6,7 +6,7 @@ import { parseArgs } from "node:util";
 import { benchHttpProxy } from "./http-proxy.js";
 import { makeTrail } from "./make-trail.js";
 import { measure, measureInTurns } from "./measure.js";
-import { benchProxy, PROXY_BUDGET } from "./proxy.js";
+import { benchProxy, GATE_BUDGET, PROXY_BUDGET } from "./proxy.js";
 import { measurePostgres, timeRecordToDirectory, writeEvents } from "./record.js";
 import { benchManyFiles, benchScale, benchStartUp, benchVerify, FLOOR } from "./verify.js";
 
@@ -31,6 +31,7 @@ const PARTS = {
   "start-up": benchStartUp,
   record: benchRecord,
   proxy: proxyRows,
+  gate: gateRows,
   "http-proxy": (directory) => benchHttpProxy(directory),
 };
 
@@ -98,6 +99,16 @@ async function proxyRows() {
       most: PROXY_BUDGET.mean,
     },
   ]);
+}
+
+/** @returns {Promise<Row[]>} */
+async function gateRows() {
+  return (await benchProxy({ gate: true })).map((result) => ({
+    work: `gate, ${result.server}: median ${result.proxyMicroseconds} against ${result.pipeMicroseconds} µs`,
+    ratio: result.medianRatio,
+    unit: "times",
+    most: GATE_BUDGET.median,
+  }));
 }
 
 /**
