@@ -11,6 +11,7 @@ import { attribute, type Findings } from "./findings.js";
 /** How long a document is used before it is obtained again. A refused server gets its next chance sooner. */
 const KEEP_ADMITTED_MS = 5 * 60_000;
 const KEEP_REFUSED_MS = 5000;
+const MAX_JUDGED = 1000;
 
 /** Keeps a server's attestation current, and records each change in whether it is admitted. */
 export class Admission {
@@ -20,6 +21,8 @@ export class Admission {
   readonly #onNotice: (text: string) => void;
   #obtained: ObtainedAttestation | undefined;
   #obtaining: Promise<void> | undefined;
+  readonly #judged = new Map<string | undefined, Findings>();
+  #nextExpiry = 0;
   #dueAt = 0;
   #recorded: string | undefined;
 
@@ -39,6 +42,21 @@ export class Admission {
 
   /** Judges the server, and the tool if one is given. */
   judge(server: string, tool?: string): Findings {
+    // The verdict changes only with the document, or when a key expires.
+    if (Date.now() >= this.#nextExpiry || this.#judged.size > MAX_JUDGED) this.#forgetVerdicts();
+    const findings = this.#judged.get(tool) ?? this.#judgeAfresh(server, tool);
+    this.#judged.set(tool, findings);
+    return findings;
+  }
+
+  #forgetVerdicts(): void {
+    const now = Date.now();
+    const expiries = this.#demands.trustRoot.keys.map(({ notAfter }) => Date.parse(notAfter ?? ""));
+    this.#nextExpiry = Math.min(...expiries.filter((time) => time > now));
+    this.#judged.clear();
+  }
+
+  #judgeAfresh(server: string, tool: string | undefined): Findings {
     if (!this.#obtained) return { objection: { reason: "not_mcp_server", message: "The server is not admitted yet." } };
     const decision = decideAdmission(this.#demands, this.#obtained, tool === undefined ? { server } : { server, tool });
     if (decision.admitted) return { admission: decision.data };
@@ -48,6 +66,7 @@ export class Admission {
   async #obtain({ session, attribution }: Link): Promise<void> {
     this.#obtained = await obtainAttestation(this.#demands, this.#endpoint);
     this.#obtaining = undefined;
+    this.#forgetVerdicts();
     const findings = this.judge(attribution.server);
     const { objection } = findings;
     this.#dueAt = performance.now() + (objection ? KEEP_REFUSED_MS : KEEP_ADMITTED_MS);

@@ -52,9 +52,10 @@ export function attribute(base: Attribution, findings: Findings, { mode }: Polic
   const bound = admission?.clearance_decision === "admitted" ? "allowed" : "denied";
   if (admission && verdict.outcome === bound) extensions["admission-control"] = admission;
   if (drift) extensions["runtime-security"] = verdict.flagged ? { ...drift, quarantine_decision: "release" } : drift;
-  const attribution = { ...base, verdict, extensions: admission || drift ? extensions : undefined };
-  if (approver === undefined) return attribution;
-  return { ...attribution, delegation: { invokedBy: base.delegation?.invokedBy ?? null, humanActor: approver } };
+  const { principal, purpose, server } = base;
+  const delegation =
+    approver === undefined ? base.delegation : { invokedBy: base.delegation?.invokedBy ?? null, humanActor: approver };
+  return { principal, purpose, server, delegation, verdict, extensions: admission || drift ? extensions : undefined };
 }
 
 /** The JSON-RPC error that tells a client of a refusal. A numeric id keeps its digits, which a double might not. */

@@ -190,7 +190,8 @@ export class Session {
     if (otherExtensions) {
       const extended = { ...event, extensions: { ...otherExtensions, ...event.extensions } };
       // The event is checked first, because the recorder would count an invalid one as lost, and nothing is lost here.
-      const error = recorder.check?.(extended);
+      // A gate gives no such listener. Its data is valid by construction, and the check would slow every call.
+      const error = onInvalidExtensions && recorder.check?.(extended);
       if (error) onInvalidExtensions?.(error);
       else {
         const receipt = recorder.record(extended);
