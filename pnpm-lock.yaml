@@ -793,6 +793,9 @@ importers:
       '@audit-record/chain':
         specifier: workspace:*
         version: link:../chain
+      '@audit-record/checkpoint':
+        specifier: workspace:*
+        version: link:../checkpoint
       '@audit-record/core':
         specifier: workspace:*
         version: link:../core

@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   core: [],
   extensions: ["core", ...EXTENSIONS],
   chain: ["core"],
-  trail: ["core", "chain", "recorder"],
+  trail: ["core", "chain", "checkpoint", "recorder"],
   checkpoint: ["core", "chain"],
   report: ["core", "chain"],
   witness: ["core", "chain", "checkpoint", "recorder"],

@@ -1,6 +1,7 @@
 export { DEFAULT_ALGORITHM, digest } from "./algorithms.js";
 export { CANONICAL_FORM_VERSION, isOwnManifest } from "./manifest.js";
 export { quickPreparer } from "./prepare-quickly.js";
+export { formatPruning, isTreeStart, PRUNED_EVENT_TYPE, type Pruning, parsePruning } from "./pruning.js";
 export { GAP_EVENT_TYPE } from "./range/check-record.js";
 export { type Range, RangeBuilder, type RangeSettings } from "./range/range.js";
 export { linkRecord, type PreparedRecord, prepareRecord, splitAtLink } from "./seal.js";

@@ -1,4 +1,4 @@
-import type { Anchor } from "@audit-record/chain";
+import type { Anchor, TreeStart } from "@audit-record/chain";
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { checkOptionNames, finding } from "@audit-record/core/internal";
 import { type Checkpoint, openCheckpoint } from "./checkpoint-note.js";
@@ -48,6 +48,8 @@ export class TreeAnchor implements Anchor {
   /** For the size of each checkpoint, the root that the trail had at that size, once it has reached it. */
   readonly #roots = new Map<number, TreeHash | undefined>();
   #finished = false;
+  /** How many records came before the first that was read. */
+  #skipped = 0;
 
   constructor(sources: readonly CheckpointSource[], read: (text: SignedText) => Checkpoint) {
     if (!Array.isArray(sources)) throw invalidOption("The checkpoints must be given as an array.");
@@ -71,6 +73,12 @@ export class TreeAnchor implements Anchor {
     return this.#finished;
   }
 
+  resume(start: TreeStart): void {
+    this.#refuseReuse();
+    this.tree.resume(start);
+    this.#skipped = start.size;
+  }
+
   onHash(hash: string): void {
     this.#refuseReuse();
     this.tree.append(hash);
@@ -83,7 +91,11 @@ export class TreeAnchor implements Anchor {
     const findings = [...this.#unreadable];
     let anchored = 0;
     for (const { size, root, file } of this.checkpoints) {
-      if (this.#roots.get(size) === root) anchored = Math.max(anchored, size);
+      // Only a checkpoint that covers a record that was read ties the given tree hashes to these records.
+      if (this.#skipped > 0 && size <= this.#skipped) {
+        const message = `The checkpoint covers ${size} records and the first ${this.#skipped} were pruned, so it cannot be compared with what remains. Add the archive as a source, or use a later checkpoint.`;
+        findings.push(withFile(finding("checkpoint-untrusted", message), file));
+      } else if (this.#roots.get(size) === root) anchored = Math.max(anchored, size);
       else findings.push(withFile(finding("checkpoint-mismatch", explainMismatch(size, this.tree.size)), file));
     }
     return { anchored, findings };

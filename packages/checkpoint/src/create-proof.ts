@@ -1,5 +1,6 @@
-import type { Report, SeenRecord } from "@audit-record/chain";
-import { checkOptionNames, normalizeString, quote } from "@audit-record/core/internal";
+import type { Anchor, Report, SeenRecord, TreeStart } from "@audit-record/chain";
+import type { Finding } from "@audit-record/core";
+import { checkOptionNames, FINDING_CODES, normalizeString, quote } from "@audit-record/core/internal";
 import { type CheckpointSource, KEY_ADVICE, KEY_OPTIONS, TreeAnchor, type TrustOptions } from "./anchor.js";
 import { encodeUtf8 } from "./bytes.js";
 import { type Checkpoint, openCheckpoint, parseCheckpointUnverified } from "./checkpoint-note.js";
@@ -29,7 +30,8 @@ export type CreateProofResult =
 
 /**
  * Proves that one record is among those that a checkpoint covers. The proof holds that record's canonical form, and
- * only hashes of the others. It reads the trail once, and keeps a logarithmic number of hashes.
+ * only hashes of the others. It reads the trail once, and keeps a logarithmic number of hashes. Damage after the
+ * records that the checkpoint covers does not prevent a proof, and shows in the report.
  *
  * @throws `AuditRecordError` with the code `invalid-key` or `invalid-option`.
  * @example
@@ -48,66 +50,92 @@ export async function createProof(verify: TrailVerifier, options: CreateProofOpt
     [options.checkpoint],
     keys ? (text) => openCheckpoint(text, keys) : parseCheckpointUnverified,
   );
-  const search = new RecordSearch(options.eventId, anchor.checkpoints[0]?.size ?? 0);
-  const report = await verifyWithAnchor(verify, anchor, { onRecord: (seen) => search.add(seen) });
-  if (!report.consistent) {
+  const size = anchor.checkpoints[0]?.size ?? 0;
+  const search = new RecordSearch(options.eventId, size);
+  const report = await verifyWithAnchor(verify, anchor, { anchors: [search], onRecord: (seen) => search.add(seen) });
+  const { first, second, builder, pruned } = search;
+  if (report.findings.some((found) => spoilsProof(found, size - pruned))) {
     const message = "The trail is broken, or does not match the checkpoint.";
     return { ok: false, reason: "inconsistent", message, report };
   }
-  if (search.records !== report.records) throw ignoredObserversError();
+  if (search.records !== report.records || !anchor.finished) throw ignoredObserversError();
 
-  const { size, note } = anchor.checkpoints[0] as Checkpoint;
-  const { first, second, found } = search;
+  const { note } = anchor.checkpoints[0] as Checkpoint;
   const id = quote(options.eventId);
   if (first === undefined) {
-    return { ok: false, reason: "event-not-found", message: `No record has the event_id ${id}.`, report };
+    const message = `No record has the event_id ${id}.${pruned > 0 ? " It may be among those that were pruned." : ""}`;
+    return { ok: false, reason: "event-not-found", message, report };
   }
-  if (found === undefined) {
-    const message = `The event ${id} is record ${first + 1}, but the checkpoint covers only ${size}: use a later one.`;
+  const index = pruned + first.index;
+  if (builder === undefined) {
+    const message = `The event ${id} is record ${index + 1}, but the checkpoint covers only ${size}: use a later one.`;
     return { ok: false, reason: "event-not-covered", message, report };
   }
   // A repeated id after the checkpoint is ignored. Otherwise anyone who can append could block a proof.
-  if (second !== undefined && second < size) {
-    const message = `Records ${first + 1} and ${second + 1} both have the event_id ${id}, so it names no single record.`;
+  if (second !== undefined && pruned + second < size) {
+    const message = `Records ${index + 1} and ${pruned + second + 1} both have the event_id ${id}, so it names no single record.`;
     return { ok: false, reason: "event-repeated", message, report };
   }
-  const proof = formatProof({ extra: encodeUtf8(found.canonical), index: first, path: found.builder.path(), note });
+  const proof = formatProof({ extra: encodeUtf8(first.canonical), index, path: builder.path(), note });
   return { ok: true, proof, report };
 }
 
+/** Whether a finding shows that the records which the checkpoint covers, or the checkpoint itself, cannot be relied on. */
+function spoilsProof({ code, severity, record }: Finding, coveredRecords: number): boolean {
+  if (severity !== "error" || FINDING_CODES[code][2] === "conforming") return false;
+  return record === undefined || record <= coveredRecords;
+}
+
 /** Looks for an id among the records as they pass, and builds the path of the first that has it. */
-class RecordSearch {
+class RecordSearch implements Anchor {
   records = 0;
-  /** The indexes of the first two records with the id. */
-  first: number | undefined;
+  /** How many records were pruned before the first that was read. */
+  pruned = 0;
+  /** The first two records with the id. Indexes count the records that were read. */
+  first: { index: number; canonical: string } | undefined;
   second: number | undefined;
-  /** The first record with the id, if the checkpoint covers it. */
-  found: { canonical: string; builder: PathBuilder } | undefined;
+  /** The path of the first, if the checkpoint covers it. */
+  builder: PathBuilder | undefined;
   /** The tree of the records before that one. */
   readonly #before = new MerkleTree();
   readonly #eventId: string;
-  readonly #coveredRecords: number;
+  readonly #size: number;
+  /** A hash comes before its record, so each waits here until the next, when it is known whether it is the one. */
+  #latestHash: string | undefined;
 
   constructor(eventId: string, size: number) {
     const normalized = normalizeString(eventId);
     this.#eventId = typeof normalized === "string" ? normalized : eventId;
-    this.#coveredRecords = size;
+    this.#size = size;
   }
 
   add({ value, canonical }: SeenRecord): void {
     const index = this.records++;
-    // A record that has no hash makes the report inconsistent, and then no proof is made.
-    if (typeof value?.event_hash !== "string" || canonical === undefined) return;
-    const matches = value.event_id === this.#eventId;
-    if (this.first !== undefined) {
-      if (matches) this.second ??= index;
-      this.found?.builder.append(value.event_hash);
-    } else if (matches) {
-      this.first = index;
-      if (index < this.#coveredRecords)
-        this.found = { canonical, builder: new PathBuilder(this.#before, this.#coveredRecords) };
-    } else if (index < this.#coveredRecords) {
-      this.#before.append(value.event_hash);
-    }
+    if (canonical === undefined || value?.event_id !== this.#eventId) return;
+    if (this.first === undefined) this.first = { index, canonical };
+    else this.second ??= index;
+  }
+
+  resume(start: TreeStart): void {
+    this.#before.resume(start);
+    this.pruned = start.size;
+  }
+
+  onHash(hash: string): void {
+    this.#takeLatestHash();
+    this.#latestHash = hash;
+  }
+
+  finish(): { anchored: number; findings: Finding[] } {
+    this.#takeLatestHash();
+    return { anchored: 0, findings: [] };
+  }
+
+  #takeLatestHash(): void {
+    const hash = this.#latestHash;
+    if (hash === undefined || this.#before.size >= this.#size) return;
+    if (this.builder !== undefined) this.builder.append(hash);
+    else if (this.#before.size - this.pruned !== this.first?.index) this.#before.append(hash);
+    else this.builder = new PathBuilder(this.#before, this.#size);
   }
 }

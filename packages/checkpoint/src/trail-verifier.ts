@@ -17,10 +17,11 @@ export type TrailVerifier = (observers: Pick<VerifyOptions, "anchors" | "onRecor
 export async function verifyWithAnchor(
   verify: TrailVerifier,
   anchor: TreeAnchor,
-  observers: Pick<VerifyOptions, "onRecord"> = {},
+  { anchors = [], ...observers }: Pick<VerifyOptions, "anchors" | "onRecord"> = {},
 ): Promise<Report> {
-  const report = await verify({ anchors: [anchor], ...observers });
-  if (report.consistent && !(anchor.finished && anchor.tree.size === report.records)) throw ignoredObserversError();
+  const report = await verify({ anchors: [anchor, ...anchors], ...observers });
+  const size = report.records + (report.pruned ?? 0);
+  if (report.consistent && !(anchor.finished && anchor.tree.size === size)) throw ignoredObserversError();
   return report;
 }
 

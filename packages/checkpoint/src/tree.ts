@@ -2,6 +2,7 @@
 //
 // A tree of n leaves is made of perfect subtrees, one for each set bit of n: 13 leaves make subtrees of 8, 4 and 1.
 // Only their roots, the peaks, are kept. Appending a leaf merges peaks of equal size, as adding 1 carries in binary.
+import type { TreeStart } from "@audit-record/chain";
 import { hashChildren, sha256 } from "#crypto";
 
 /** A SHA-256 value in base64, as notes and proofs write it. Two can be compared with `===`. */
@@ -19,6 +20,12 @@ export class MerkleTree {
   /** The roots of the perfect subtrees that make up the tree, from the left. */
   get peaks(): readonly TreeHash[] {
     return this.#peaks;
+  }
+
+  /** Takes the hashes that stand for the first leaves, in place of the leaves themselves. */
+  resume({ size, peaks }: TreeStart): void {
+    this.#size = size;
+    this.#peaks.splice(0, this.#peaks.length, ...peaks);
   }
 
   append(leaf: string): void {

@@ -8,6 +8,7 @@ import { addHostCommands } from "./commands/hosts.js";
 import { addIncidentCommands } from "./commands/incidents.js";
 import { addInitCommand } from "./commands/init.js";
 import { addProxyCommand } from "./commands/proxy.js";
+import { addPruneCommand } from "./commands/prune.js";
 import { addReadingCommands } from "./commands/reading.js";
 import { addRecordingCommands } from "./commands/recording.js";
 import { addRegistryCommands } from "./commands/registry.js";
@@ -81,6 +82,7 @@ function defineProgram(io: Invocation, act: Act): Command {
   addAttestCommands(program, act);
   addCheckpointCommands(program, act);
   addWitnessCommand(program, act);
+  addPruneCommand(program, act);
   addConformanceCommand(program, act);
   addRegistryCommands(program, act);
   return program;

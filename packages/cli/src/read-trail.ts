@@ -27,7 +27,17 @@ export interface ReadOptions
 }
 
 /** The flags that name a file which may lie beside the records. */
-const FILE_FLAGS = ["checkpoint", "previous", "signingKey", "manifest", "manifestOut", "registry", "html", "out"];
+const FILE_FLAGS = [
+  "checkpoint",
+  "previous",
+  "signingKey",
+  "manifest",
+  "manifestOut",
+  "registry",
+  "html",
+  "out",
+  "state",
+];
 
 /** Verifies the arguments as one trail. */
 export async function readTrail(
@@ -92,6 +102,7 @@ export async function optionsOf(flags: TrailFlags & VerdictFlags): Promise<Verif
   const { strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads, recursive } = flags;
   return {
     ...{ strict, integrityOnly, allowSegments, allowEmpty, after, anyOrder, head, threads, recursive },
+    allowPruned: flags.allowPruned,
     extensions: await loadExtensions(flags.registry),
     manifest: flags.manifest === undefined ? undefined : await readText(flags.manifest),
     manifestFile: flags.manifest,

@@ -6,6 +6,7 @@ const FLAGS: Readonly<Record<string, string>> = {
   "pass the newer entry in `extensions`": "give the newer entry with --registry",
   "`after`": "--after",
   "`allowEmpty`": "--allow-empty",
+  "`allowPruned`": "--allow-pruned",
   "`allowSegments`": "--allow-segments",
   "`anyOrder`": "--any-order",
   "`chain`": "--chain",

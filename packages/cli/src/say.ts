@@ -1,6 +1,6 @@
 import type { Report } from "@audit-record/chain";
 import { printable } from "@audit-record/core/internal";
-import { count, formatFinding } from "@audit-record/report/internal";
+import { count, formatFinding, prunedLimit } from "@audit-record/report/internal";
 import type { Invocation } from "./io.js";
 
 const SHOWN_FINDINGS = 10;
@@ -30,7 +30,9 @@ export function sayFindings(io: Invocation, { findings, counts }: Pick<Report, "
 }
 
 /** Warns of each file or record that the reading left out, for a command that does not print the report. */
-export function sayWhatWasLeftOut(io: Invocation, { findings, counts }: Report): void {
+export function sayWhatWasLeftOut(io: Invocation, report: Report): void {
+  const { findings, counts } = report;
+  if (report.pruned) say(io, prunedLimit(report).message);
   const leftOut = findings.filter(({ code }) => code === "unread-file" || code === "held-back");
   sayFindings(io, { findings: leftOut, counts });
 }

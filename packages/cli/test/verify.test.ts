@@ -25,7 +25,7 @@ describe("verify", () => {
     const { status, stdout } = await run(["verify", "--json", "a.jsonl"], { "a.jsonl": `\n${jsonLines(edited)}` });
     expect(status).toBe(1);
     expect(JSON.parse(stdout)).toEqual({
-      ...{ ok: false, consistent: false, conforming: true, anchored: 0, records: 3, segments: 1, head },
+      ...{ ok: false, consistent: false, conforming: true, anchored: 0, records: 3, pruned: 0, segments: 1, head },
       anchored_by: { head: 0, checkpoints: 0 },
       ...{ anchored_at: null, vouched_by: [] },
       options: { strict: false, integrity_only: false, allow_segments: false, after: null, head: null },

@@ -97,6 +97,7 @@ export const entry = {
       "call_result": "An earlier call ends. Added by audit-record; the reference implementation does not use it.",
       "call_decision": "The hold on an earlier call ends. Added by audit-record; the reference implementation does not use it.",
       "message_refused": "A gate refuses a message in which it can find no call. Added by audit-record; the reference implementation does not use it.",
+      "trail_pruned": "The oldest records of the trail are about to be removed. Added by audit-record; the reference implementation does not use it.",
       "audit_gap": "The recorder reports that it lost events. Added by audit-record; the reference implementation does not use it."
     }
   }

@@ -37,10 +37,14 @@ export async function appendBatch(connection: Connection, writer: Writer, batch:
   if (inDoubt.length > 0) {
     batch.confirm((await connection.query<{ id: string }>(sql.findIds, [chain, inDoubt])).map(({ id }) => id));
   }
+  const pruned = batch.inDoubt.length > 0 ? await findPruned(connection, chain, batch.inDoubt) : null;
+  if (pruned !== null) batch.confirm(pruned);
   const [row] = await connection.query<Row>(sql.readHead, [chain]);
   const head = row && inspectHead(row, chain, connection.place);
+  // On a pruned chain, the record on which a dead writer sealed its batch may have been removed on purpose.
   const loss =
-    (await findLoss(connection, writer, head)) ?? (await findLossBeforeDrain(connection, writer, head, batch));
+    (await findLoss(connection, writer, head)) ??
+    (pruned === null ? await findLossBeforeDrain(connection, writer, head, batch) : undefined);
   const records = batch.seal(head?.hash ?? null, loss ?? head?.damage);
   const position = head?.position ?? 0;
   const last = records.at(-1);
@@ -90,9 +94,27 @@ async function findLoss(connection: Connection, writer: Writer, head: Head | und
   if (attempted && (await isStored(attempted))) writer.committed = attempted;
   const { committed } = writer;
   if (committed === undefined || (await isStored(committed))) return undefined;
+  if (await wasPruned(connection, writer, committed)) return undefined;
   const lost = Math.max(1, committed.position - (head?.position ?? 0));
   const message = `Records have vanished from the chain ${quote(chain)} in ${connection.place}: position ${committed.position} held ${committed.hash}, and no longer does. The table was cut, restored or failed over.`;
   return { cause: "vanished-records", lost, message };
+}
+
+/** Whether a row lies before the first one of a chain that has been pruned. */
+async function wasPruned(connection: Connection, { chain, tables }: Writer, { position }: Head): Promise<boolean> {
+  if ((await findPruned(connection, chain, [])) === null) return false;
+  const sql = `SELECT position FROM ${tables.records} WHERE chain = $1 ORDER BY position LIMIT 1`;
+  const [first] = await connection.query<Pick<Row, "position">>(sql, [chain]);
+  return Number(first?.position) > position;
+}
+
+/** Those of the ids whose records were pruned, or null if the chain has never been pruned. */
+async function findPruned(connection: Connection, chain: string, ids: readonly string[]): Promise<string[] | null> {
+  const exists = "SELECT WHERE to_regprocedure('audit_record.find_pruned(text, text[])') IS NOT NULL";
+  if ((await connection.query(exists)).length === 0) return null;
+  const sql = "SELECT audit_record.find_pruned($1, $2) AS ids";
+  const [row] = await connection.query<{ ids: string[] | null }>(sql, [chain, ids]);
+  return row?.ids ?? null;
 }
 
 /** A dead writer's journal names the record on which it sealed a batch, so its drainer can tell if that is gone. */

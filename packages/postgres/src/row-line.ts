@@ -1,3 +1,4 @@
+import { PRUNED_EVENT_TYPE, parsePruning } from "@audit-record/chain/internal";
 import { parseObject } from "@audit-record/core/internal";
 
 /** A row of the records table. Someone who can get past the triggers can drop NOT NULL too. */
@@ -18,6 +19,15 @@ export function rowToLines(row: Row, before: Row | undefined): string {
   const expected = Number(before?.position ?? 0) + 1;
   if (Number(row.position) === expected || followsMissingRows(row, before)) return `${row.record}\n`;
   return `${editedLine(`position ${row.position}, expected ${expected}`)}${row.record}\n`;
+}
+
+/** The first row of a pruned chain has no row before it, so its position is compared with the `trail_pruned` record. */
+export function checkPrunedPosition(row: Row, first: Row): string {
+  if (!row.record?.includes(`"event_type":"${PRUNED_EVENT_TYPE}"`)) return "";
+  const pruning = parsePruning(row.record);
+  if (pruning === undefined || pruning.last !== fieldOf(first, "previous_hash")) return "";
+  const expected = pruning.size + 1;
+  return Number(first.position) === expected ? "" : editedLine(`position ${first.position}, expected ${expected}`);
 }
 
 /** A reader of JSON Lines would skip a blank row, and take two records from one row, or one record from two. */

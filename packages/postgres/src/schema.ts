@@ -149,3 +149,36 @@ ALTER TABLE audit_record.records ENABLE ALWAYS TRIGGER check_added, ENABLE ALWAY
 ALTER TABLE audit_record.chains ENABLE ALWAYS TRIGGER append_only;
 ALTER TABLE audit_record.store ENABLE ALWAYS TRIGGER append_only;
 `;
+
+/**
+ * What the first pruning adds: a fingerprint of each removed record's id, because a dead writer's journal may still
+ * hold the record and must not write it a second time. Writers reach the table only through `find_pruned`, which gives
+ * null for a chain that was never pruned. A release that does not know these objects reads and writes as before.
+ */
+export const CREATE_PRUNED_IDS = `
+-- A superuser who prunes must not become the owner of these.
+SELECT set_config('role', tableowner, true) FROM pg_catalog.pg_tables
+WHERE schemaname = 'audit_record' AND tablename = 'records';
+
+CREATE TABLE audit_record.pruned_ids (
+  chain text COLLATE "C" NOT NULL,
+  fingerprint bytea NOT NULL,
+  PRIMARY KEY (chain, fingerprint)
+);
+
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_record.pruned_ids
+  FOR EACH STATEMENT EXECUTE FUNCTION audit_record.refuse_change();
+
+CREATE FUNCTION audit_record.fingerprint(id text) RETURNS bytea LANGUAGE sql STABLE
+  AS $$ SELECT pg_catalog.substr(pg_catalog.sha256(pg_catalog.convert_to(id, 'UTF8')), 1, 16) $$;
+
+CREATE FUNCTION audit_record.find_pruned(text, text[]) RETURNS text[]
+LANGUAGE sql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+  SELECT ARRAY(
+    SELECT id FROM unnest($2) AS id
+    WHERE EXISTS (SELECT FROM audit_record.pruned_ids WHERE chain = $1 AND fingerprint = audit_record.fingerprint(id))
+  ) WHERE EXISTS (SELECT FROM audit_record.pruned_ids WHERE chain = $1)
+$$;
+
+GRANT EXECUTE ON FUNCTION audit_record.find_pruned(text, text[]) TO PUBLIC;
+`;

@@ -3,7 +3,7 @@ import { finding, quote } from "@audit-record/core/internal";
 import type { RecordPlace, Snapshot, SnapshotSource } from "@audit-record/recorder";
 import { chainNamed, checkTables, readManifest, type Tables } from "./chain.js";
 import { Connection } from "./connection.js";
-import { type Row, rowToLines } from "./row-line.js";
+import { checkPrunedPosition, type Row, rowToLines } from "./row-line.js";
 import type { PostgresStoreOptions } from "./store.js";
 import { checkUrl } from "./url.js";
 
@@ -162,6 +162,7 @@ async function noteReplica(connection: Connection, name: string): Promise<Findin
 
 async function* readChain(connection: Connection, { sql, values }: Rows, cursor: string): AsyncGenerator<Uint8Array> {
   await connection.query(`DECLARE ${cursor} NO SCROLL CURSOR FOR SELECT position, record ${sql}`, values);
+  let first: Row | undefined;
   let before: Row | undefined;
   // The first page is short, and each later one is sized by the rows of the one before.
   for (let count = 8; ; ) {
@@ -169,7 +170,8 @@ async function* readChain(connection: Connection, { sql, values }: Rows, cursor:
     if (rows.length === 0) return;
     let text = "";
     for (const row of rows) {
-      text += rowToLines(row, before);
+      first ??= row;
+      text += rowToLines(row, before) + checkPrunedPosition(row, first);
       before = row;
     }
     yield Buffer.from(text);

@@ -1,3 +1,4 @@
+export { prunableDirectory } from "./directory/prune.js";
 export { snapshotDirectory } from "./directory/snapshot.js";
 export { type DirectoryStoreOptions, directoryStore } from "./directory/store.js";
 export {
@@ -8,6 +9,7 @@ export {
   type WaitingEvents,
 } from "./journal/drain.js";
 export type { JournalOptions } from "./journal/settings.js";
+export type { Cut, PrunableStore, PruneLock } from "./pruning.js";
 export { createRecorder } from "./recorder.js";
 export type { RecordPlace, Snapshot, SnapshotSource } from "./snapshot.js";
 export type { Batch, Damage, SealedRecord, Store, StoreOptions } from "./store.js";

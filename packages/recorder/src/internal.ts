@@ -6,5 +6,6 @@ export { inspectLastRecord } from "./last-record.js";
 export { checkAppendable, checkFormat, createManifest, type StoreKind } from "./manifest.js";
 export { openAndMend } from "./open-and-mend.js";
 export { expandPath, homeDirectory } from "./paths.js";
+export { recordPruning } from "./pruning.js";
 export { repairName } from "./repair-text.js";
 export type { Snapshot } from "./snapshot.js";

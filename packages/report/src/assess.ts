@@ -58,13 +58,14 @@ export interface Assessment {
 export function assess(report: Report): Assessment {
   const verdict = report.ok ? passingVerdict(report) : failingVerdict(report);
   const limits = limitsOf(report, verdict !== "not-intact");
-  const caveat = report.ok && mayBeIncomplete(limits) ? " These records may not be the whole trail." : "";
+  const extent = report.pruned ? "are not the whole trail, which was pruned" : "may not be the whole trail";
+  const caveat = report.ok && mayBeIncomplete(limits) ? ` These records ${extent}.` : "";
   return { ok: report.ok, verdict, message: describe(verdict, report) + caveat, limits };
 }
 
 /** Whether these limits give a particular reason to think that the trail has more records than were checked. */
 export function mayBeIncomplete(limits: readonly Limit[]): boolean {
-  return limits.some((limit) => meansMissingRecords(limit) || limit.code === "segments" || limit.code === "after");
+  return limits.some((limit) => meansMissingRecords(limit) || ["segments", "after", "pruned"].includes(limit.code));
 }
 
 function passingVerdict({ records, anchored, anchored_by }: Report): Verdict {

@@ -1,6 +1,6 @@
 export { callsView, sessionsView, type View, type ViewOptions } from "./calls/views.js";
 export { breaksChain } from "./explanations.js";
-export { meansMissingRecords } from "./limits.js";
+export { meansMissingRecords, prunedLimit } from "./limits.js";
 export { csvFormat } from "./records/csv.js";
 export { type FilterOptions, RecordFilter } from "./records/filter.js";
 export type { RecordFormat } from "./records/format.js";

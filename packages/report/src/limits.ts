@@ -22,6 +22,7 @@ export type LimitCode =
   | "newer-records"
   | "segments"
   | "after"
+  | "pruned"
   | "integrity-only"
   | "provisional-extension"
   | "unread-file"
@@ -69,6 +70,7 @@ export function limitsOf(report: Report, chainHolds: boolean): Limit[] {
   if (report.options.after !== null) {
     ofReading.push({ code: "after", message: "The records before this part of the trail were not checked." });
   }
+  if (report.pruned) ofReading.push(prunedLimit(report));
   if (!chainHolds) return ofReading;
 
   const limits = [...ofReading, ...anchorLimits(report), ...segmentLimits(report)];
@@ -87,6 +89,16 @@ export function limitsOf(report: Report, chainHolds: boolean): Limit[] {
 /** Whether a limit means that records are, or may be, missing from what was read. */
 export function meansMissingRecords({ code }: Limit): boolean {
   return Object.hasOwn(MISSING_RECORDS, code);
+}
+
+/** The limit of a pruned trail. Whoever can write to a store can prune it, so the auditor must judge the date. */
+export function prunedLimit({ pruned = 0, oldest_remaining_at, anchored_by }: Report): Limit {
+  const proof =
+    anchored_by.checkpoints > 0
+      ? "The checkpoint confirms that number, but not how old they were or that their removal was allowed."
+      : "That number is unproven: it is only the trail's own statement until a checkpoint confirms it.";
+  const message = `The trail was pruned: it lacks its first ${count(pruned, "record")}, and the oldest remaining one is from ${oldest_remaining_at ?? "an unknown time"}. ${proof}`;
+  return { code: "pruned", message };
 }
 
 function anchorLimits(report: Report): Limit[] {

@@ -2,5 +2,11 @@ export type { Progress } from "./checking/trail-reader.js";
 export type { Cursor } from "./follow/cursor.js";
 export { type FollowOptions, type FollowResult, followTrail } from "./follow/follow-trail.js";
 export type { SourceOptions, TrailSource } from "./node/sources.js";
+export {
+  type CheckpointTrailOptions,
+  type CheckpointTrailResult,
+  checkpointTrail,
+} from "./retention/checkpoint-trail.js";
+export { type PruneOptions, type PruneResult, pruneTrail } from "./retention/prune-trail.js";
 export { type EachReport, type NamedTrail, type VerifyEachOptions, verifyEach } from "./verify-each.js";
 export { type VerifyTrailOptions, verifyTrail } from "./verify-trail.js";

@@ -3,4 +3,5 @@ export { type HashedRecord, hashRecords } from "./hash-records.js";
 export type { ManifestText } from "./input/manifests.js";
 export { unreadable } from "./node/io-error.js";
 export { readText } from "./node/read-text.js";
+export { readWithState } from "./retention/checkpoint-trail.js";
 export type { VerifyInputsOptions } from "./verify-inputs.js";

@@ -3,6 +3,7 @@ import type { Report, VerifyOptions } from "@audit-record/chain";
 import { checkVerifyOptions } from "@audit-record/chain/internal";
 import { AuditRecordError, type Extension } from "@audit-record/core";
 import { quote } from "@audit-record/core/internal";
+import type { Snapshot } from "@audit-record/recorder";
 import type { Progress } from "./checking/trail-reader.js";
 import { NODE } from "./node/platform.js";
 import { resolveSources, type SourceOptions, type TrailSource } from "./node/sources.js";
@@ -39,9 +40,18 @@ export function verifyTrail<E extends Extension>(
 ): Promise<Report>;
 export async function verifyTrail(sources: readonly TrailSource[], options: VerifyTrailOptions): Promise<Report> {
   checkTrailOptions(options);
-  const { threads = Math.min(availableParallelism(), DEFAULT_MAX_THREADS) } = options;
-  const trail = await resolveSources(sources, options, options.manifest === undefined);
-  return verifyInputs(trail, { ...options, threads }, NODE);
+  const held: Snapshot[] = [];
+  try {
+    const trail = await resolveSources(sources, options, options.manifest === undefined, held);
+    return await verifyInputs(trail, { ...options, threads: threadsOf(options) }, NODE);
+  } finally {
+    await Promise.all(held.map((snapshot) => snapshot.close()));
+  }
+}
+
+/** How many threads may check records. */
+export function threadsOf({ threads }: VerifyTrailOptions): number {
+  return threads ?? Math.min(availableParallelism(), DEFAULT_MAX_THREADS);
 }
 
 /** Refuses options under which a check that the caller asked for would not be made. */

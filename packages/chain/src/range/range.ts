@@ -1,6 +1,7 @@
 import type { Extension, Finding } from "@audit-record/core";
 import { compileRules, isProvisional } from "@audit-record/core/internal";
 import type { Algorithm } from "../algorithms.js";
+import { PRUNED_EVENT_TYPE, type Pruning, parsePruning } from "../pruning.js";
 import type { CheckedRecord, RecordContext } from "./check-record.js";
 import { addFinding, emptyFindingList, type FindingList, firstOfEachKind, isFull, type Place } from "./finding-list.js";
 import { fingerprintsOf } from "./fingerprint.js";
@@ -44,6 +45,8 @@ export interface Range {
   eventTypes: Set<string>;
   /** The first record that carries each provisional type. */
   provisional: Map<string, Place & { record: number }>;
+  /** What its `trail_pruned` records state, if it has any. */
+  prunings?: Pruning[];
   hashes: (string | undefined)[];
   records: { text: string | undefined; canonical: string | undefined; findings: Finding[] }[];
 }
@@ -96,6 +99,11 @@ export class RangeBuilder {
         if (!this.provisionalTypes.has(type) || range.provisional.has(type)) continue;
         range.provisional.set(type, { line, record: index + 1, event_id: checked.eventId });
       }
+    }
+    const pruning = checked.eventType === PRUNED_EVENT_TYPE && parsePruning(checked.canonical ?? "");
+    if (pruning) {
+      range.prunings ??= [];
+      range.prunings.push(pruning);
     }
     this.last = checked;
     this.ids.push((checked.canonical !== undefined && checked.eventId) || "");

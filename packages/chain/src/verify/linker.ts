@@ -18,6 +18,7 @@ export interface LinkSettings {
   algorithm: Algorithm;
   after: string | undefined;
   allowSegments: boolean;
+  allowPruned: boolean;
 }
 
 export const REPEAT_CAUSE =
@@ -31,6 +32,8 @@ export class Linker {
   segments = 0;
   head: string | null = null;
   readonly brokenLinks: BrokenLink[] = [];
+  /** The first run, if it links to a record that is not in the input. */
+  openStart: PlacedRun | undefined;
 
   private last: Run["last"] | undefined;
   /** Whether the start of the chain has been seen. Until then, a null link is that start, and no new segment. */
@@ -66,6 +69,12 @@ export class Linker {
     return this.segments > segmentsBefore;
   }
 
+  /** Reports that the input does not begin with the start of its chain. */
+  reportMissingStart(placed: PlacedRun): void {
+    const message = `The input starts inside a chain: the first record links to ${quote(placed.run.first.previous)}.`;
+    this.reportBreak(placed, finding("missing-start", message));
+  }
+
   private begin(placed: PlacedRun, previous: string | null): void {
     const expected = this.settings.after ?? null;
     this.hasStart = expected !== null || previous === null;
@@ -74,8 +83,10 @@ export class Linker {
       const message = `The first record links to ${quote(previous)}, not to the hash given with \`after\`.`;
       this.reportBreak(placed, finding("broken-link", message));
     } else {
-      const message = `The input starts inside a chain: the first record links to ${quote(previous)}.`;
-      this.reportBreak(placed, finding("missing-start", message));
+      this.openStart = placed;
+      // A pruned trail has its start, and the record that shows whether it is one comes later.
+      if (this.settings.allowPruned) this.hasStart = true;
+      else this.reportMissingStart(placed);
     }
   }
 

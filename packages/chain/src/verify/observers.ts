@@ -2,6 +2,7 @@ import type { AuditRecord } from "@audit-record/core";
 import { decodeJson, finding } from "@audit-record/core/internal";
 import { addFinding, type FindingList } from "../range/finding-list.js";
 import type { RangeSettings } from "../range/range.js";
+import { AnchorFeed } from "./anchor-feed.js";
 import type { VerifyOptions } from "./options.js";
 import type { PlacedRun } from "./placed-run.js";
 import { joinVouching, type Vouching } from "./vouching.js";
@@ -13,6 +14,7 @@ const SEGMENT_ORDER =
 export class Observers {
   /** What each range must keep of its records for these observers. */
   readonly keep: RangeSettings["keep"];
+  readonly anchorFeed: AnchorFeed;
   private position = 0;
   private segmentStart = 0;
   private headSpan: { start: number; end: number } | undefined;
@@ -21,19 +23,20 @@ export class Observers {
     private readonly options: VerifyOptions,
     private readonly head: string | undefined,
   ) {
+    this.anchorFeed = new AnchorFeed(options.anchors ?? []);
     const wantsHashes = head !== undefined || options.onHash !== undefined || Boolean(options.anchors?.length);
     this.keep = options.onRecord ? "records" : wantsHashes ? "hashes" : "nothing";
   }
 
   async show({ run, range, recordsBefore }: PlacedRun, startsSegment: boolean): Promise<void> {
-    const { anchors = [], onHash, onRecord } = this.options;
+    const { onHash, onRecord } = this.options;
     if (startsSegment) this.segmentStart = this.position;
     for (let index = run.start; index < run.start + run.count; index++) {
       this.position++;
       const hash = range.hashes[index];
       if (hash !== undefined) {
         if (hash === this.head) this.headSpan ??= { start: this.segmentStart, end: this.position };
-        for (const anchor of anchors) anchor.onHash(hash);
+        this.anchorFeed.add(hash);
         onHash?.(hash);
       }
       if (onRecord === undefined) continue;
@@ -54,7 +57,10 @@ export class Observers {
   }
 
   /** Adds what the head and the anchors found, and counts the records that they vouch for, together and apart. */
-  finish(findings: FindingList): {
+  finish(
+    findings: FindingList,
+    pruned: number,
+  ): {
     anchored: number;
     head: number;
     checkpoints: number;
@@ -67,14 +73,16 @@ export class Observers {
     let leading = 0;
     const results = (this.options.anchors ?? []).map((anchor) => anchor.finish());
     for (const result of results) {
-      leading = Math.max(leading, result.anchored);
+      leading = Math.max(leading, result.anchored - pruned);
       for (const found of result.findings) {
         const mayBeOrder = found.code === "checkpoint-mismatch" && this.segmentStart > 0;
         addFinding(findings, mayBeOrder ? { ...found, message: `${found.message} ${SEGMENT_ORDER}` } : found);
       }
     }
     // What outsiders said of a smaller checkpoint does not date the largest.
-    const vouching = joinVouching(results.flatMap((each) => (each.anchored === leading && each.vouching) || []));
+    const vouching = joinVouching(
+      results.flatMap((each) => (each.anchored - pruned === leading && each.vouching) || []),
+    );
     const { start, end } = this.headSpan ?? { start: 0, end: 0 };
     return {
       anchored: leading + Math.max(0, end - Math.max(start, leading)),

@@ -1,5 +1,6 @@
 import { AuditRecordError, type AuditRecordOf, type Extension, type Finding } from "@audit-record/core";
 import { checkOptionNames, compileRules, quote } from "@audit-record/core/internal";
+import type { TreeStart } from "../pruning.js";
 import type { Vouching } from "./vouching.js";
 
 /** What to accept, what to demand, and whom to tell of each record. */
@@ -16,6 +17,8 @@ export interface VerifyOptions<E extends Extension = Extension> {
   allowSegments?: boolean;
   /** Accept a trail with no records. */
   allowEmpty?: boolean;
+  /** Accept a trail whose first records were removed, if a `trail_pruned` record in it accounts for them. */
+  allowPruned?: boolean;
   /** The hash to which the first record links, where the input is a later part of a chain. */
   after?: string;
   /** Follow the links, not the order of the input. This holds every hash in memory. */
@@ -49,6 +52,8 @@ export interface InternalVerifyOptions extends VerifyOptions {
 
 /** Something kept outside a trail that can vouch for its first records. It serves one verification. */
 export interface Anchor {
+  /** Is called before any hash if the first records are not read, as on a pruned trail. They count in `anchored`. */
+  resume?(start: TreeStart): void;
   onHash(hash: string): void;
   /**
    * How many leading records it vouches for, and any way in which the trail differs from it. `vouching` is for what
@@ -79,6 +84,7 @@ const SWITCHES = [
   "integrityOnly",
   "allowSegments",
   "allowEmpty",
+  "allowPruned",
   "anyOrder",
   "normalizedOnly",
   "requireAnchored",

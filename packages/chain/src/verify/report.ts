@@ -23,6 +23,10 @@ export interface Report {
   vouched_by: Voucher[];
   /** How many records were read, the unreadable ones included. */
   records: number;
+  /** How many records were removed before those, as a `trail_pruned` record states. Only a checkpoint proves it. */
+  pruned?: number;
+  /** The `occurred_at` of the first remaining record, if any were removed. */
+  oldest_remaining_at?: string | null;
   segments: number;
   /** The last `event_hash`. */
   head: string | null;

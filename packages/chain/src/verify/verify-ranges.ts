@@ -12,6 +12,7 @@ import { Linker } from "./linker.js";
 import { Observers } from "./observers.js";
 import { hashOption, type InternalVerifyOptions } from "./options.js";
 import { type PlacedRun, placeRuns } from "./placed-run.js";
+import { PrunedStart } from "./pruned-start.js";
 import { decideVerdict, type Report } from "./report.js";
 import { unmetDemands } from "./vouching.js";
 
@@ -28,7 +29,7 @@ export interface RangeReader {
 
 /** Joins checked ranges into one verdict. The options must have passed `checkVerifyOptions`. */
 export async function verifyRanges(reader: RangeReader, options: InternalVerifyOptions): Promise<Report> {
-  const { extensions, anyOrder = false, allowSegments = false } = options;
+  const { extensions, anyOrder = false, allowSegments = false, allowPruned = false } = options;
   const after = hashOption("after", options.after);
   const manifest = options.manifest === undefined ? undefined : checkManifest(options.manifest);
   const algorithm = manifest?.algorithm ?? DEFAULT_ALGORITHM;
@@ -39,11 +40,13 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   for (const found of [...(manifest?.findings ?? []), ...reader.findings]) addFinding(findings, found);
   const head = hashOption("head", options.head);
   const observers = new Observers(options, head);
-  const linker = new Linker({ algorithm, after, allowSegments }, findings);
+  const linker = new Linker({ algorithm, after, allowSegments, allowPruned }, findings);
+  const prunedStart = new PrunedStart(linker, observers.anchorFeed, allowPruned);
   const keep = anyOrder && observers.keep === "nothing" ? "hashes" : observers.keep;
   const settings: RangeSettings = { extensions, algorithm, normalizedOnly, requireEvents, keep };
   const follow = (placed: PlacedRun): Promise<void> | undefined => {
     const startsSegment = linker.link(placed);
+    prunedStart.update();
     return observers.keep === "nothing" ? undefined : observers.show(placed, startsSegment);
   };
 
@@ -62,12 +65,14 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
       const record = records + place.record;
       addFinding(findings, provisionalNote(type, extensions), { ...place, file: range.file, record });
     }
+    prunedStart.note(range);
     const runs = placeRuns(range, records);
     if (anyOrder) unordered.push(runs);
     else for (const placed of runs) await follow(placed);
     records += range.lines.length;
   }
   if (anyOrder) await followLinks(unordered.flat(), after ?? null, allowSegments, follow);
+  const pruning = prunedStart.finish(findings.kept);
 
   if (linker.brokenLinks.length > 0) {
     const again = reader.repeatable ? readRuns(reader, { ...settings, keep: "hashes" }) : undefined;
@@ -82,7 +87,7 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
   for (const eventType of missingEvents) {
     addFinding(findings, finding("missing-event", `No record has the required event type ${quote(eventType)}.`));
   }
-  const { anchored, vouching, ...anchoredBy } = observers.finish(findings);
+  const { anchored, vouching, ...anchoredBy } = observers.finish(findings, pruning.pruned);
 
   const verdict = decideVerdict(findings.kept, options);
   const unmet = verdict.consistent ? unmetDemands(options, { records, anchored, vouching }) : [];
@@ -96,6 +101,7 @@ export async function verifyRanges(reader: RangeReader, options: InternalVerifyO
     anchored_at: vouched?.since ?? null,
     vouched_by: vouched?.by ?? [],
     records,
+    ...pruning,
     segments: linker.segments,
     head: linker.head,
     files: [...reader.files],

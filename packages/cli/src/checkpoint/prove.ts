@@ -37,6 +37,10 @@ export async function prove(io: Invocation, given: string[], flags: ProveFlags):
     return EXIT.fail;
   }
   await (out === undefined ? print(io, result.proof) : writeOutputFile(out, result.proof));
+  if (!result.report.consistent) {
+    sayFindings(io, result.report);
+    say(io, "Warning: the proof holds, but the trail is damaged after the records that the checkpoint covers.");
+  }
   if (result.report.algorithm !== "sha-256") {
     say(io, `The trail is hashed with ${result.report.algorithm}, so whoever checks the proof needs the manifest too.`);
   }

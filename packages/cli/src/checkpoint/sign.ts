@@ -6,10 +6,10 @@ import { EXIT } from "../exit.js";
 import { checkOneStdin, type Invocation } from "../io.js";
 import { print } from "../output.js";
 import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../output-file.js";
-import { readTrail } from "../read-trail.js";
 import { say, sayFindings, sayWhatWasLeftOut } from "../say.js";
 import { orDefaultStore } from "../sources.js";
 import { readCheckpoint, readSigningKey } from "./read-file.js";
+import { readFromState } from "./state.js";
 
 /** The options of `checkpoint`. */
 interface CheckpointFlags extends TrailFlags {
@@ -17,6 +17,7 @@ interface CheckpointFlags extends TrailFlags {
   first?: boolean;
   previous?: string;
   out?: string;
+  state?: string;
 }
 
 /** Signs a trail, or says why not and writes nothing. */
@@ -31,9 +32,8 @@ export async function signTrail(io: Invocation, given: string[], flags: Checkpoi
   const previous = flags.previous === undefined ? null : await readCheckpoint(io, flags.previous);
   if (out !== undefined) await checkOut(io, out, sources, flags);
 
-  const result = await createCheckpoint(
-    (observers) => readTrail(io, sources, flags, { ...observers, ignoreRepeatedIds: true, progress: true }),
-    { signingKey, previous },
+  const { result, saveState } = await readFromState(io, sources, flags, (verify) =>
+    createCheckpoint(verify, { signingKey, previous }),
   ).catch((error: unknown) => {
     const aboutKey = error instanceof AuditRecordError && error.code === "invalid-key";
     throw aboutKey ? new Error(`${flags.signingKey}: ${error.message}`) : error;
@@ -49,9 +49,13 @@ export async function signTrail(io: Invocation, given: string[], flags: Checkpoi
     return EXIT.fail;
   }
   await (out === undefined ? print(io, result.checkpoint) : writeOutputFile(out, result.checkpoint));
+  await saveState();
   if (!report.conforming)
     say(io, "Warning: the trail is consistent, but does not conform. `audit-record verify` says why.");
-  say(io, `Signed ${count(report.records, "record")}. The verifier key is ${result.verifierKey}`);
+  say(
+    io,
+    `Signed ${count(report.records + (report.pruned ?? 0), "record")}. The verifier key is ${result.verifierKey}`,
+  );
   return EXIT.pass;
 }
 

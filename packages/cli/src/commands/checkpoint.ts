@@ -21,6 +21,7 @@ export function addCheckpointCommands(program: Command, act: Act): void {
     .requiredOption("--signing-key <file>", "the private key from keygen", once)
     .addOption(new Option("--first", "this trail has never had a checkpoint").conflicts("previous"))
     .option("--previous <checkpoint>", "the last checkpoint, which the trail must extend", once)
+    .option("--state <file>", "read only the records that are new since the run that wrote this file", once)
     .option("--out <file>", "write the checkpoint here instead of printing it; may be the --previous file", once);
   readsWholeTrail(checkpoint)
     .addHelpText(

@@ -7,6 +7,7 @@ export interface TrailFlags {
   chain?: string;
   allowSegments?: boolean;
   allowEmpty?: boolean;
+  allowPruned?: boolean;
   after?: string;
   anyOrder?: boolean;
   recursive?: boolean;
@@ -31,6 +32,7 @@ export function addTrailOptions(command: Command): Command {
     .option("--chain <name>", "the chain in a PostgreSQL store (default: default)", once)
     .option("--allow-segments", "accept several chains, though nothing ties them together")
     .option("--allow-empty", "accept a trail with no records")
+    .option("--allow-pruned", "accept a trail whose oldest records were removed by prune")
     .option("--after <hash>", "the hash that the first record links to, for a part of a trail", once)
     .option("--any-order", "follow the links, not the order of the lines")
     .option("--threads <n>", "how many threads check records (default: one a core, up to 4)", positiveInteger);

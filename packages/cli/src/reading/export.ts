@@ -72,10 +72,11 @@ function formatOf(io: Invocation, { format, out }: ExportFlags, extensions: read
 }
 
 /** The ways in which verifying the export will differ from verifying the trail, a line each. */
-function verificationAdvice({ algorithm, findings }: Report, flags: ExportFlags, filtered: boolean): string[] {
+function verificationAdvice({ algorithm, findings, pruned }: Report, flags: ExportFlags, filtered: boolean): string[] {
   if (filtered)
     return ["A filtered export is not a chain, and in general will not verify. To prove one record, use `prove`."];
   const advice: string[] = [];
+  if (pruned) advice.push("The trail was pruned, so the export too verifies only with --allow-pruned.");
   if (algorithm !== "sha-256" && flags.manifestOut === undefined && flags.manifest === undefined) {
     advice.push(`The trail is hashed with ${algorithm}, so the export needs its manifest: add --manifest-out FILE.`);
   }

@@ -38,9 +38,19 @@ export async function printNewRecords(
   formatFor: (extensions: readonly Extension[]) => RecordFormat,
 ): Promise<number> {
   const filter = filterOf(flags);
-  const { extensions, manifest, integrityOnly, allowSegments, after, recursive, otherFiles, threads } =
+  const { extensions, manifest, integrityOnly, allowSegments, allowPruned, after, recursive, otherFiles, threads } =
     await optionsOf(flags);
-  const verifying = { extensions, manifest, integrityOnly, allowSegments, after, recursive, otherFiles, threads };
+  const verifying = {
+    extensions,
+    manifest,
+    integrityOnly,
+    allowSegments,
+    allowPruned,
+    after,
+    recursive,
+    otherFiles,
+    threads,
+  };
   const format = formatFor(extensions);
   const cursor = await loadCursor(flags.cursor);
 

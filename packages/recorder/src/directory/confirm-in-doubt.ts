@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Batch, Damage } from "../store.js";
 import { readRange, withFile } from "./files.js";
 import { fileName, fileNumber } from "./layout.js";
+import { findPrunedIds } from "./pruned.js";
 
 const BLOCK_BYTES = 1024 * 1024;
 // Blocks overlap by more than a hash and the longest id, so the start of each line is whole in one of them.
@@ -58,8 +59,10 @@ export async function confirmInDoubt(
     });
     if (reachedStart) firstFile = name.slice(0, name.indexOf("."));
   }
-  batch.confirm(found);
-  const mayBeArchived = head !== null && !names.includes(fileName(1));
+  // If the search never met the record on which the attempt was sealed, what followed that may have been pruned too.
+  const pruned = firstFile === "" ? await findPrunedIds(directory, wanted, () => batch.reportProgress?.()) : undefined;
+  batch.confirm([...found, ...(pruned ?? [])]);
+  const mayBeArchived = head !== null && (pruned !== undefined || !names.includes(fileName(1)));
   if (isAccountedFor || found.length > 0 || mayBeArchived) return undefined;
   const message = `Records have vanished from ${directory}: it once ended in the record ${inDoubtAfter}, and no longer holds it. It was removed, or restored from a backup.`;
   return { cause: "vanished-records", message };

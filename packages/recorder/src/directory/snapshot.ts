@@ -11,9 +11,12 @@ import { hasCode, ifPresent, readRange, syncDirectory, withFile } from "./files.
 import { DIRECTORY, fileNumber, MANIFEST, SIDE_DIRECTORY } from "./layout.js";
 import { withLock } from "./lock.js";
 import { type Mark, readMark, sameMark } from "./mark.js";
+import { firstKeptFile, holdFiles } from "./pruned.js";
 
 /** How long a reader waits for a writer to finish. */
 const WAIT_MS = 2000;
+const UNFINISHED_PRUNING =
+  "A pruning was interrupted, and the old files that it has yet to remove were not read. Prune again to finish it.";
 const MAX_MANIFEST_BYTES = 1 << 20;
 // A line feed, or an object that is closed and not within another, shows that a whole record is there.
 const END_OF_RECORD = /\n|\}\s*(?:\{|$)/;
@@ -27,7 +30,8 @@ interface RecordFile {
 
 /**
  * Takes a snapshot of a directory store, which writers may be using. It writes nothing. `verifyTrail` does this itself
- * when it is given a store's path, so call it only to read the same moment more than once, or only a later part.
+ * when it is given a store's path, so call it only to read the same moment more than once, or only a later part. A pruning
+ * waits until it is closed.
  *
  * @param options - With `from`, the snapshot holds only the store's numbered files from that place on, and is empty if
  * the place is not in one of them.
@@ -39,6 +43,7 @@ interface RecordFile {
  * ```
  */
 export async function snapshotDirectory(directory: string, options: { from?: RecordPlace } = {}): Promise<Snapshot> {
+  const release = await holdFiles(directory, "reader");
   try {
     if (!(await isDirectoryStore(directory))) {
       throw new AuditRecordError("store-not-found", `${directory} is not a directory store.`);
@@ -47,11 +52,14 @@ export async function snapshotDirectory(directory: string, options: { from?: Rec
     checkFormat(manifest ?? "", DIRECTORY, directory);
     const { from } = options;
     const first = from === undefined ? 0 : (fileNumber(from.file ?? "") ?? Infinity);
-    const { files, findings } = await listDurableFiles(directory, first);
-    const common = { manifest, verbatim: true, findings, close: async () => {} };
+    const firstKept = await firstKeptFile(directory);
+    const { files, findings } = await listDurableFiles(directory, Math.max(first, firstKept));
+    if (firstKept > 0) findings.push({ ...finding("unread-file", UNFINISHED_PRUNING), file: directory });
+    const common = { manifest, verbatim: true, findings, close: async () => release() };
     if (from !== undefined) return { ...common, sources: sourcesFrom(from, files), start: from };
     return { ...common, sources: files.map(({ path, length }) => ({ path, length })), directory };
   } catch (cause) {
+    release();
     if (cause instanceof AuditRecordError) throw cause;
     throw new AuditRecordError("unreadable-input", `Cannot read ${directory}: ${messageOf(cause)}.`, { cause });
   }

@@ -12,7 +12,15 @@ import { cursorNotFound, type Ending, Reading } from "./reading.js";
 export interface FollowOptions
   extends Pick<
     VerifyTrailOptions,
-    "extensions" | "manifest" | "integrityOnly" | "allowSegments" | "after" | "recursive" | "otherFiles" | "threads"
+    | "extensions"
+    | "manifest"
+    | "integrityOnly"
+    | "allowSegments"
+    | "allowPruned"
+    | "after"
+    | "recursive"
+    | "otherFiles"
+    | "threads"
   > {
   /** Gets the next records that passed, and the cursor to keep once they are safe. Reading waits for a returned promise. */
   onRecords(records: readonly SeenRecord[], cursor: Cursor): unknown;
@@ -35,7 +43,17 @@ export interface FollowResult {
 }
 
 const OPTION_NAMES = [
-  ...["extensions", "manifest", "integrityOnly", "allowSegments", "after", "recursive", "otherFiles", "threads"],
+  ...[
+    "extensions",
+    "manifest",
+    "integrityOnly",
+    "allowSegments",
+    "allowPruned",
+    "after",
+    "recursive",
+    "otherFiles",
+    "threads",
+  ],
   ...["onRecords", "cursor", "once", "signal", "onNotice"],
 ];
 const POLL_MS = 250;

@@ -41,7 +41,7 @@ export class OpenTrail {
         else if (from === undefined) paths.push(refusePipe(source));
         else snapshots.push(await snapshotPathFrom(source, from));
       }
-      const trail = await resolveSources([...paths, ...snapshots], options, options.manifest === undefined);
+      const trail = await resolveSources([...paths, ...snapshots], options, options.manifest === undefined, snapshots);
       const streams = snapshots.flatMap((each) => each.sources.flatMap((part) => ("name" in part ? part.name : [])));
       return new OpenTrail(trail, snapshots, streams, snapshots[0]?.start);
     } catch (error) {

@@ -66,7 +66,13 @@ export class Reading {
       onRecord: (seen) => this.take(seen),
     };
     try {
-      await verifyInputs(this.opened.trail, options, NODE);
+      const { findings } = await verifyInputs(this.opened.trail, options, NODE);
+      // Where a pruned start is allowed, only the end shows that no record accounts for it.
+      const unaccounted = findings.filter(({ code }) => code === "missing-start");
+      if (unaccounted.length > 0 && this.options.cursor === undefined) {
+        this.batch = [];
+        this.stop(unaccounted);
+      }
       if (this.fileFault !== undefined) this.meet([this.fileFault]);
       // A writer that takes over from a dead one has yet to mark records that an earlier reading synced and took.
       const mayBeHeldBack = this.opened.trail.findings.some(({ code }) => code === "held-back");

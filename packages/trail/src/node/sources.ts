@@ -50,18 +50,20 @@ const RANK = { snapshot: 0, direct: 1, link: 2 } as const;
  * Decides what is read. Each file is read once, however many names it has, and whatever is left out gets a finding.
  *
  * @param readManifests - False if the caller has a manifest of its own, so that the others do not matter.
+ * @param held - Gets the snapshots taken of directory stores, for the caller to close. Until then no pruning removes files.
  * @throws `invalid-option`, `unreadable-input` or `records-in-subdirectories`.
  */
 export async function resolveSources(
   sources: readonly TrailSource[],
   options: SourceOptions = {},
   readManifests = true,
+  held?: Snapshot[],
 ): Promise<Trail> {
   if (!Array.isArray(sources)) throw new AuditRecordError("invalid-option", "Expected a list of sources.");
   if (sources.indexOf("-") !== sources.lastIndexOf("-")) {
     throw new AuditRecordError("invalid-option", "Standard input (-) can be read only once.");
   }
-  const collector = new Collector(options, readManifests);
+  const collector = new Collector(options, readManifests, held);
   for (const source of new Set<TrailSource>(sources)) await collector.add(source, sources.length > 1);
   return collector.finish();
 }
@@ -84,6 +86,7 @@ class Collector {
   constructor(
     private readonly options: SourceOptions,
     private readonly readManifests: boolean,
+    private readonly held: Snapshot[] | undefined,
   ) {
     this.otherFiles = new Set(options.otherFiles?.map((path) => resolve(path)));
   }
@@ -126,8 +129,10 @@ class Collector {
     if (this.visitedDirectories.has(identityOf(directory, stats))) return;
     if (await isStore(directory)) {
       const { snapshotDirectory } = await import("@audit-record/recorder");
-      // A directory's snapshot holds nothing that needs closing.
-      return this.addSnapshot(await snapshotDirectory(directory));
+      const snapshot = await snapshotDirectory(directory);
+      if (this.held === undefined) await snapshot.close();
+      else this.held.push(snapshot);
+      return this.addSnapshot(snapshot);
     }
     await this.addEntries(directory, stats, { isSource, hasSnapshot: false, hasRecords: false });
   }

@@ -8,6 +8,7 @@ import {
   RECORD_FIELDS,
 } from "@audit-record/core/internal";
 import { type Algorithm, digest, digitsOf } from "../../algorithms.js";
+import { PRUNED_EVENT_TYPE } from "../../pruning.js";
 import { type CheckedRecord, GAP_EVENT_TYPE, type RecordSettings } from "../check-record.js";
 import { type Layout, layoutOf } from "./layout.js";
 import { type Slot, Template } from "./template.js";
@@ -35,7 +36,9 @@ export class Shape {
   constructor(line: Layout, canonical: string, { rules, algorithm }: RecordSettings) {
     const types = Object.keys(decodeJson<{ extensions: object }>(canonical).extensions).sort();
     const eventTypes = types.flatMap((type) => [...(rules.get(type) as ExtensionRules).eventTypes]);
-    const coreFields = coreFieldsWith(eventTypes.filter((each) => each !== GAP_EVENT_TYPE));
+    const coreFields = coreFieldsWith(
+      eventTypes.filter((each) => each !== GAP_EVENT_TYPE && each !== PRUNED_EVENT_TYPE),
+    );
     // Stepped over unread, since `accept` compares it with a digest. A counted repeat would be compiled to a loop.
     const anyHash = `"${"[^]".repeat(digitsOf(algorithm))}"`;
     const inexact: { path: string[]; check: FieldRule }[] = [];

@@ -1,0 +1,98 @@
+import { hash } from "node:crypto";
+import { AuditRecordError } from "@audit-record/core";
+import { quote } from "@audit-record/core/internal";
+import type { Cut, PrunableStore, PruneLock } from "@audit-record/recorder";
+import { recordPruning } from "@audit-record/recorder/internal";
+import { beginLocked, chainNamed, checkTables } from "./chain.js";
+import { Connection } from "./connection.js";
+import { CREATE_PRUNED_IDS } from "./schema.js";
+import { snapshotPostgres } from "./snapshot.js";
+import { type PostgresStoreOptions, postgresStore } from "./store.js";
+import { checkUrl } from "./url.js";
+
+// The transaction holds the lock while the trail is verified and archived, however long that takes.
+const BEGIN = `
+  BEGIN ISOLATION LEVEL READ COMMITTED;
+  SET LOCAL lock_timeout = '15s';
+  SET LOCAL statement_timeout = 0;
+  SET LOCAL idle_in_transaction_session_timeout = 0;
+  SELECT set_config(name, '0', true) FROM pg_catalog.pg_settings WHERE name = 'transaction_timeout'`;
+
+/**
+ * Makes one chain a store that `pruneTrail` can prune. The URL must be that of the tables' owner.
+ *
+ * @throws `invalid-option`.
+ * @example
+ * ```ts
+ * const store = prunablePostgres("postgres://owner@db.example.org/audit", { chain: "eu-west" });
+ * await pruneTrail(store, { extensions, before, checkpoint, verifierKey });
+ * ```
+ */
+export function prunablePostgres(url: string, options: PostgresStoreOptions = {}): PrunableStore {
+  checkUrl(url);
+  const chain = chainNamed(options.chain);
+  async function lock(): Promise<PruneLock> {
+    const connection = new Connection(url);
+    try {
+      await lockAsOwner(connection, chain);
+    } catch (error) {
+      connection.close();
+      throw error;
+    }
+    return { remove: (cut) => removeRows(url, connection, chain, cut), close: async () => connection.close() };
+  }
+  return { snapshot: () => snapshotPostgres(url, options), lock };
+}
+
+async function lockAsOwner(connection: Connection, chain: string): Promise<void> {
+  await connection.query(BEGIN);
+  await checkTables(connection);
+  const key = hash("sha256", `audit_record prune ${chain}`, "buffer").readBigInt64BE();
+  const [row] = await connection.query<{ owns: boolean; locked: boolean }>(`
+    SELECT pg_has_role(relowner, 'USAGE') AS owns, pg_try_advisory_xact_lock('${key}'::bigint) AS locked
+    FROM pg_catalog.pg_class WHERE oid = 'audit_record.records'::regclass`);
+  if (!row?.owns) {
+    throw new AuditRecordError("store-unavailable", `Cannot prune ${connection.place}: only the tables' owner may.`);
+  }
+  if (row.locked) return;
+  const message = `Another process is pruning the chain ${quote(chain)} in ${connection.place}.`;
+  throw new AuditRecordError("store-busy", message);
+}
+
+async function removeRows(url: string, connection: Connection, chain: string, cut: Cut): Promise<void> {
+  const rows = "FROM audit_record.records WHERE chain = $1 AND position <= $2";
+  const values = [chain, cut.size];
+  const [last] = await connection.query<{ hash: string }>(
+    `SELECT split_part(record, '"', 4) AS hash ${rows} AND position = $2`,
+    values,
+  );
+  if (last?.hash !== cut.last) {
+    const message = `Nothing was removed, because position ${cut.size} of the chain ${quote(chain)} in ${connection.place} does not hold the record of that number.`;
+    throw new AuditRecordError("store-damaged", message);
+  }
+  await createPrunedIds(url);
+  await recordPruning(postgresStore(url, { chain }), cut);
+  await connection.query(
+    `INSERT INTO audit_record.pruned_ids SELECT chain, audit_record.fingerprint(split_part(record, '"', 8)) ${rows}
+     ON CONFLICT DO NOTHING`,
+    values,
+  );
+  // The trigger is off only within this transaction, whose lock keeps every other change out until it is on again.
+  await connection.query("ALTER TABLE audit_record.records DISABLE TRIGGER append_only");
+  await connection.query(`DELETE ${rows}`, values);
+  await connection.query("ALTER TABLE audit_record.records ENABLE ALWAYS TRIGGER append_only; COMMIT");
+}
+
+async function createPrunedIds(url: string): Promise<void> {
+  const connection = new Connection(url);
+  try {
+    await connection.query(beginLocked("pruned ids"));
+    const [table] = await connection.query<{ name: string | null }>(
+      "SELECT to_regclass('audit_record.pruned_ids') AS name",
+    );
+    if (table?.name === null) await connection.query(CREATE_PRUNED_IDS);
+    await connection.query("COMMIT");
+  } finally {
+    connection.close();
+  }
+}

@@ -1,0 +1,102 @@
+import { type FileHandle, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
+import { dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import type { SeenRecord } from "@audit-record/chain";
+import { AuditRecordError } from "@audit-record/core";
+import { messageOf } from "@audit-record/core/internal";
+import { syncDirectory } from "@audit-record/recorder/internal";
+
+const WRITE_LENGTH = 1 << 20;
+
+/**
+ * The file that takes the records of one pruning. It is named after the first of them, so a run that repeats an
+ * interrupted one replaces that run's file, and no record is archived twice.
+ */
+export class Archive {
+  private draft: { file: FileHandle; path: string; name: string } | undefined;
+  private text = "";
+
+  constructor(
+    private readonly directory: string,
+    private readonly firstNumber: number,
+  ) {}
+
+  async add({ text, value }: SeenRecord): Promise<void> {
+    await this.explained(async () => {
+      this.draft ??= await this.begin(String(value?.event_hash));
+      this.text += `${text}\n`;
+      if (this.text.length >= WRITE_LENGTH) await this.flush();
+    });
+  }
+
+  /** Makes the file durable under its name, and returns its path. */
+  finish(): Promise<string> {
+    return this.explained(async () => {
+      const { file, path: draftPath, name } = this.draft as NonNullable<Archive["draft"]>;
+      const path = join(this.directory, name);
+      await this.flush();
+      await file.sync();
+      const existing = await stat(path).catch(() => undefined);
+      if (existing !== undefined && existing.size > (await file.stat()).size) {
+        throw new Error(`${path} holds more records than are to be pruned. Give a later time, or move that file`);
+      }
+      await file.close();
+      await rename(draftPath, path);
+      await syncDirectory(this.directory);
+      return path;
+    });
+  }
+
+  /** Removes the draft, if there still is one. */
+  async close(): Promise<void> {
+    if (this.draft === undefined) return;
+    await this.draft.file.close();
+    await rm(this.draft.path, { force: true });
+  }
+
+  private async begin(hash: string): Promise<NonNullable<Archive["draft"]>> {
+    const firstMade = await mkdir(this.directory, { recursive: true, mode: 0o700 });
+    // A new directory survives a power cut only once its parent is synced.
+    for (let made = resolve(this.directory); firstMade && made.length >= resolve(firstMade).length; ) {
+      made = dirname(made);
+      await syncDirectory(made);
+    }
+    const name = `${String(this.firstNumber).padStart(12, "0")}-${hash.slice(0, 16)}.jsonl`;
+    const path = join(this.directory, `.${name}.draft`);
+    return { file: await open(path, "w", 0o600), path, name };
+  }
+
+  private async flush(): Promise<void> {
+    await this.draft?.file.writeFile(this.text);
+    this.text = "";
+  }
+
+  private async explained<T>(operation: () => Promise<T>): Promise<T> {
+    try {
+      return await operation();
+    } catch (cause) {
+      const message = `Nothing was removed, because the archive ${this.directory} cannot be written: ${messageOf(cause)}.`;
+      throw new AuditRecordError("store-unavailable", message, { cause });
+    }
+  }
+}
+
+/** Refuses an archive inside the store, where its records would still be read as the store's own. */
+export async function checkArchive(archive: string, store: string | undefined): Promise<void> {
+  if (typeof archive !== "string" || archive === "") {
+    throw new AuditRecordError("invalid-option", "The archive must be the path of a directory.");
+  }
+  if (store === undefined) return;
+  const path = relative(await realPathOf(store), await realPathOf(resolve(archive)));
+  if (isAbsolute(path) || path.split(sep)[0] === "..") return;
+  throw new AuditRecordError(
+    "invalid-option",
+    `The archive ${archive} lies inside the store. Choose another directory.`,
+  );
+}
+
+function realPathOf(path: string): Promise<string> {
+  const parent = dirname(path);
+  return realpath(path).catch(async () =>
+    parent === path ? path : join(await realPathOf(parent), relative(parent, path)),
+  );
+}
