@@ -52,6 +52,8 @@ export type FindingCode =
   | "recorded-gap"
   | "evidence-mismatch"
   | "evidence-missing"
+  | "evidence-name-damaged"
+  | "erasure-unfinished"
   | "unread-file"
   | "held-back"
   | "read-replica"
@@ -96,6 +98,8 @@ export const FINDING_CODES: Record<
   // These two are about payloads that are kept outside the chain, and are added once its verdict is decided.
   "evidence-mismatch": ["error", "C-REC-3"],
   "evidence-missing": ["warning", "C-REC-5"],
+  "evidence-name-damaged": ["warning", "C-REC-5"],
+  "erasure-unfinished": ["warning", "C-REC-5"],
   "unread-file": ["warning", "C-REC-4"],
   "held-back": ["warning", "C-REC-4"],
   "read-replica": ["note", "C-REC-4"],

@@ -12,6 +12,12 @@ const MISMATCH = "The payload in the evidence directory is not the one that this
 const MISSING = "This record's payload is not in the evidence directory, and no erasure accounts for it.";
 const UNRECORDED =
   "This record's payload is gone, by an erasure that these records do not include. It may be newer, or in another trail.";
+const NOT_ERASED =
+  "The trail records this payload as erased, but it is still there. Run the erasure again: it was interrupted, or a backup was restored.";
+const NO_LIST =
+  "The evidence directory lacks this erasure's list, so it may be an older copy that still holds what was erased. Restore the list, or run the erasure again.";
+const STILL_NAMED =
+  "The trail records this principal as erased, but the evidence directory still has the name. Run the erasure again.";
 
 /** A report on a trail and its evidence. `audit-record verify --evidence --json` prints the same. */
 export interface EvidenceReport extends Report {
@@ -36,11 +42,13 @@ export interface EvidenceCheck {
   finish(report: Report): EvidenceReport;
 }
 
+type Code = "evidence-missing" | "evidence-mismatch" | "evidence-name-damaged" | "erasure-unfinished";
 type Place = Pick<Finding, "file" | "line" | "record" | "event_id">;
 
 /**
  * Checks each payload against its record. One that was changed is the error `evidence-mismatch`, and one that is gone
- * with no recorded erasure is the warning `evidence-missing`.
+ * with no recorded erasure is the warning `evidence-missing`. Erased data that is still there is the warning
+ * `erasure-unfinished`, and a name file that cannot be used is the warning `evidence-name-damaged`.
  *
  * @throws As {@link readEvidence} does.
  * @example
@@ -51,21 +59,34 @@ type Place = Pick<Finding, "file" | "line" | "record" | "event_id">;
  */
 export function checkEvidence(directory: string): EvidenceCheck {
   const reader = readEvidence(directory);
-  const lists = explainingFailure(directory, () => new ErasureLists(directory).refresh());
+  const lists = new ErasureLists(directory);
   const tally = { whole: 0, cut: 0, not_kept: 0, erased: 0, missing: 0, mismatch: 0, not_yet_erased: 0 };
   const findings: Finding[] = [];
-  const recordedLists = new Set<string | undefined>();
+  const counts: Partial<Record<Code, number>> = {};
+  const recordedLists = new Map<string | undefined, Place>();
+  /** Of those, the lists of erasures that also destroy a name. */
+  const principalLists = new Set<string | undefined>();
   /** The payloads that a list names. They wait for the end, since an erasure's record usually comes after theirs. */
-  const listed: { digest: string; isGone: boolean; place: Place }[] = [];
+  const listed: { digest: string; isGone: boolean; principal: string; place: Place }[] = [];
+
+  function note(code: Code, message: string, place: Place = {}): void {
+    counts[code] = (counts[code] ?? 0) + 1;
+    if (counts[code] <= MAX_FINDINGS) findings.push({ ...finding(code, message), ...place });
+  }
 
   function add(state: "missing" | "mismatch", message: string, place: Place): void {
-    if (++tally[state] <= MAX_FINDINGS) findings.push({ ...finding(`evidence-${state}`, message), ...place });
+    tally[state]++;
+    note(`evidence-${state}`, message, place);
   }
 
   function onRecord(seen: SeenRecord): void {
     const data = evidenceDataOf(seen.value);
-    if (seen.value?.event_type === ERASURE_EVENT) recordedLists.add(digestIn(data.erased_list));
-    const { state } = reader.payloadOf(seen.value);
+    if (seen.value?.event_type === ERASURE_EVENT) {
+      recordedLists.set(digestIn(data.erased_list), structuredClone(placeOf(seen)));
+      if (data.erased_by === "principal") principalLists.add(digestIn(data.erased_list));
+    }
+    const payload = reader.payloadOf(seen.value);
+    const { state } = payload;
     if (state === "none") return;
     if (state === "not-kept") tally.not_kept++;
     else if (state === "missing") add(state, MISSING, placeOf(seen));
@@ -74,27 +95,39 @@ export function checkEvidence(directory: string): EvidenceCheck {
       const digest = digestIn(data.payload_commitment) as string;
       const isGone = state === "erased";
       if (!isGone) tally[state]++;
-      if (isGone || lists.naming(digest).length > 0)
-        listed.push(structuredClone({ digest, isGone, place: placeOf(seen) }));
+      if (isGone || "toErase" in payload) {
+        const principal = String(seen.value?.principal_id);
+        listed.push(structuredClone({ digest, isGone, principal, place: placeOf(seen) }));
+      }
     }
   }
 
   function finish(report: Report): EvidenceReport {
     explainingFailure(directory, () => lists.refresh());
-    for (const { digest, isGone, place } of listed.splice(0)) {
-      if (lists.naming(digest).some((list) => recordedLists.has(list))) tally[isGone ? "erased" : "not_yet_erased"]++;
-      else if (isGone) add("missing", UNRECORDED, place);
+    const stillNamed = new Map<string, Place>();
+    for (const { digest, isGone, principal, place } of listed.splice(0)) {
+      const erasures = lists.naming(digest).filter((list) => recordedLists.has(list));
+      if (erasures.length === 0) {
+        if (isGone) add("missing", UNRECORDED, place);
+        continue;
+      }
+      tally[isGone ? "erased" : "not_yet_erased"]++;
+      if (!isGone) note("erasure-unfinished", NOT_ERASED, place);
+      const isUnlinked = erasures.some((list) => principalLists.has(list));
+      if (isUnlinked && reader.nameOf(principal) !== undefined) stillNamed.set(principal, place);
     }
-    const { missing, mismatch } = tally;
+    for (const place of stillNamed.values()) note("erasure-unfinished", STILL_NAMED, place);
+    for (const [list, place] of recordedLists) {
+      if (list !== undefined && !lists.has(list)) note("erasure-unfinished", NO_LIST, place);
+    }
+    for (const path of reader.damagedNames()) {
+      note("evidence-name-damaged", `The name file ${path} is damaged or was changed, so it is not used.`);
+    }
     const positionOf = ({ record }: Finding): number => record ?? Number.MAX_SAFE_INTEGER;
     return {
       ...report,
-      ok: report.ok && mismatch === 0 && !(report.options.strict && missing > 0),
-      counts: {
-        ...report.counts,
-        ...(mismatch > 0 && { "evidence-mismatch": mismatch }),
-        ...(missing > 0 && { "evidence-missing": missing }),
-      },
+      ok: report.ok && tally.mismatch === 0 && !(report.options.strict && findings.length > 0),
+      counts: { ...report.counts, ...counts },
       findings: [...report.findings, ...findings].sort((a, b) => positionOf(a) - positionOf(b)),
       evidence: { ...tally },
     };

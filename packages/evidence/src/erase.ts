@@ -13,7 +13,7 @@ import { quote } from "@audit-record/core/internal";
 import { callEvidence } from "@audit-record/ext-call-evidence";
 import { createRecorder, type Store } from "@audit-record/recorder";
 import { syncDirectory } from "@audit-record/recorder/internal";
-import { writeList } from "./erasure-lists.js";
+import { ErasureLists, writeList } from "./erasure-lists.js";
 import {
   checkDirectory,
   digestIn,
@@ -24,7 +24,7 @@ import {
   PARTS,
   toCommitment,
 } from "./layout.js";
-import { allLinks, asRecorded, readLink, retiredFiles, retireLink } from "./links.js";
+import { asRecorded, filesOfName, isRetired, readLink, readLinks, retireLink } from "./links.js";
 import { allPayloads, type PayloadFile, payloadsIn, recountUsage } from "./payload-files.js";
 import { evidenceDataOf } from "./reader.js";
 
@@ -45,6 +45,8 @@ export interface EraseOptions {
   principal?: string | undefined;
   /** Payloads from before this time. */
   before?: Date | undefined;
+  /** Only count what would be destroyed, and change nothing. */
+  dryRun?: boolean | undefined;
   /** The longest wait for a store to make progress: 20 seconds by default. */
   idleTimeoutMs?: number | undefined;
 }
@@ -63,7 +65,6 @@ interface Trails {
   /** For each payload that a record commits to, whether the erasure's event or time selects it. */
   selected: Map<string, boolean>;
   principals: Set<unknown>;
-  hasEvidence: boolean;
   hasEvent: boolean;
 }
 
@@ -76,7 +77,8 @@ interface Targets {
 /**
  * Destroys payloads with their salts, after appending an `evidence_erased` record. The chain is not changed.
  *
- * @throws `invalid-option`, `store-failed` if the record could not be written, or as {@link readEvidence} does.
+ * @throws `invalid-option`, `store-failed` if the record could not be written, `evidence-failed` if the principal's
+ * name file is damaged, or as {@link readEvidence} does.
  * @example
  * ```ts
  * await eraseEvidence({
@@ -99,9 +101,12 @@ export async function eraseEvidence(options: EraseOptions): Promise<Erasure> {
   inDirectory(() => refuseUnrelatedStores(directory, trails));
 
   const { payloads, linkFiles, pseudonyms } = inDirectory(() =>
-    principal === undefined ? chooseByRecord(options, trails) : chooseByPrincipal(directory, asRecorded(principal)),
+    principal === undefined ? chooseByRecord(options, trails) : chooseByPrincipal(options, asRecorded(principal)),
   );
   const digests = payloads.map(({ digest }) => digest);
+  const unrecorded = digests.filter((digest) => !trails.selected.has(digest)).length;
+  const erasure = { payloads: payloads.length, unrecorded, pseudonyms: pseudonyms.length };
+  if (options.dryRun) return erasure;
   if (payloads.length + linkFiles.length > 0) {
     const list = inDirectory(() => writeList(directory, digests));
     await syncDirectory(join(directory, PARTS.erasures));
@@ -115,18 +120,16 @@ export async function eraseEvidence(options: EraseOptions): Promise<Erasure> {
     await syncUnlessGone(join(directory, PARTS.names));
   }
   inDirectory(() => recountUsage(directory));
-  const unrecorded = digests.filter((digest) => !trails.selected.has(digest)).length;
-  return { payloads: payloads.length, unrecorded, pseudonyms: pseudonyms.length };
+  return erasure;
 }
 
 async function readTrails({ readRecords, event, before }: EraseOptions): Promise<Trails> {
-  const trails: Trails = { selected: new Map(), principals: new Set(), hasEvidence: false, hasEvent: false };
+  const trails: Trails = { selected: new Map(), principals: new Set(), hasEvent: false };
   await readRecords(({ value }) => {
     if (value === undefined) return;
     const data = evidenceDataOf(value);
     const digest = digestIn(data.payload_commitment);
     trails.principals.add(value.principal_id);
-    trails.hasEvidence ||= Object.keys(data).length > 0;
     trails.hasEvent ||= value.event_id === event;
     const isSelected = before ? Date.parse(value.occurred_at) < before.getTime() : value.event_id === event;
     // The digest is copied, because a slice would keep its whole record in memory.
@@ -136,10 +139,15 @@ async function readTrails({ readRecords, event, before }: EraseOptions): Promise
 }
 
 /** With the wrong store, the right one would be left with missing evidence and no erasure to account for it. */
-function refuseUnrelatedStores(directory: string, { hasEvidence, selected, principals }: Trails): void {
-  if (hasEvidence || selected.size > 0 || allPayloads(directory).length === 0) return;
-  if (allLinks(directory).some(({ pseudonym }) => principals.has(pseudonym))) return;
-  const message = `No record in the store has evidence, so ${directory} belongs to another store. Nothing was erased.`;
+function refuseUnrelatedStores(directory: string, { selected, principals }: Trails): void {
+  const payloads = allPayloads(directory);
+  const { links } = readLinks(directory);
+  if (payloads.length + links.length === 0) return;
+  if (payloads.some(({ digest }) => selected.has(digest))) return;
+  if (links.some(({ pseudonym }) => principals.has(pseudonym))) return;
+  const lists = new ErasureLists(directory).refresh();
+  if ([...selected.keys()].some((digest) => lists.naming(digest).length > 0)) return;
+  const message = `No record in the store commits to anything in ${directory}, so nothing was erased. Name the store that it belongs to. If this is that store and its events are still in a journal, drain the journal first.`;
   throw new AuditRecordError("invalid-option", message);
 }
 
@@ -151,10 +159,17 @@ function chooseByRecord({ directory, before }: EraseOptions, { selected }: Trail
   return { payloads, linkFiles: [], pseudonyms: [] };
 }
 
-function chooseByPrincipal(directory: string, given: string): Targets {
-  const name = allLinks(directory).find(({ pseudonym }) => pseudonym === given)?.name ?? given;
-  retireLink(directory, name);
-  const linkFiles = retiredFiles(directory, name);
+function chooseByPrincipal({ directory, dryRun }: EraseOptions, given: string): Targets {
+  const { links, damaged } = readLinks(directory);
+  const name = links.find(({ pseudonym }) => pseudonym === given)?.name ?? given;
+  // Deleting a damaged link would leave its payloads with nothing that leads to them.
+  const unreadable = filesOfName(directory, name).find((path) => damaged.includes(path));
+  if (unreadable !== undefined) {
+    const message = `The name file ${unreadable} is damaged or was changed, so this principal's payloads cannot be found. Nothing was erased. Restore the file from a backup and erase again. Or erase by the pseudonym, which the file or the records may show, and then delete the file.`;
+    throw new AuditRecordError("evidence-failed", message);
+  }
+  if (!dryRun) retireLink(directory, name);
+  const linkFiles = filesOfName(directory, name).filter((path) => dryRun || isRetired(path));
   const pseudonyms = [...new Set(linkFiles.flatMap((path) => readLink(path)?.pseudonym ?? []))];
   const payloads = [name, ...pseudonyms].flatMap((id) => payloadsIn(ownerPath(directory, id)));
   return { payloads, linkFiles, pseudonyms };

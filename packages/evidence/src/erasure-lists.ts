@@ -16,9 +16,12 @@ import {
 
 const MAX_LIST_BYTES = 500 * 1024 * 1024;
 
-/** Writes a list of payloads' digests, and returns its own. */
+/** Writes a list of payloads' digests, and returns its own. It is sorted, so a repeated erasure writes the same one. */
 export function writeList(directory: string, digests: readonly string[]): string {
-  const text = digests.map((digest) => `${toCommitment(digest)}\n`).join("");
+  const text = [...digests]
+    .sort()
+    .map((digest) => `${toCommitment(digest)}\n`)
+    .join("");
   const digest = sha256(text);
   const path = join(directory, PARTS.erasures, digest);
   const draft = `${path}.${randomBytes(8).toString("hex")}`;
@@ -32,6 +35,7 @@ export function writeList(directory: string, digests: readonly string[]): string
 export class ErasureLists {
   readonly #path: string;
   readonly #read = new Set<string>();
+  readonly #sound = new Set<string>();
   readonly #byPayload = new Map<string, string[]>();
 
   constructor(directory: string) {
@@ -45,11 +49,16 @@ export class ErasureLists {
       this.#read.add(list);
       const bytes = readIfPresent(join(this.#path, list), MAX_LIST_BYTES);
       if (bytes === undefined || sha256(bytes) !== list) continue;
+      this.#sound.add(list);
       for (const digest of bytes.toString("latin1").split("\n").map(digestIn)) {
         if (digest !== undefined) this.#byPayload.set(digest, [...this.naming(digest), list]);
       }
     }
     return this;
+  }
+
+  has(list: string): boolean {
+    return this.#sound.has(list);
   }
 
   /** The digests of the lists that name this payload. */

@@ -12,7 +12,7 @@ import {
   SALT_BYTES,
   sha256,
 } from "./layout.js";
-import { allLinks, asRecorded } from "./links.js";
+import { asRecorded, readLinks } from "./links.js";
 
 /** The fields of a record that lead to its payload. They may hold anything, as in a trail that fails its check. */
 export interface RecordWithEvidence {
@@ -28,18 +28,27 @@ export interface RecordWithEvidence {
  * - `erased`: the payload is gone, and an erasure lists it. {@link checkEvidence} tells whether the trail agrees.
  * - `missing`: it is gone, and no erasure lists it.
  * - `mismatch`: the file is not what the record commits to.
+ *
+ * `toErase` marks a payload that is there although an erasure lists it: that was interrupted, or a backup was restored.
  */
 export type Payload =
-  | { state: "whole" | "cut"; bytes: Uint8Array }
+  | { state: "whole" | "cut"; bytes: Uint8Array; toErase?: boolean }
   | { state: "none" | "not-kept" | "erased" | "missing" | "mismatch"; bytes?: undefined };
 
 /** Looks things up in an evidence directory. Each method throws `evidence-failed` if a file cannot be read. */
 export interface EvidenceReader {
   payloadOf(record: RecordWithEvidence | undefined): Payload;
-  /** Whose pseudonym this is, or undefined if it is none or has been erased. Names are read once, at the first use. */
+  /**
+   * Whose pseudonym this is, or undefined if it is none, has been erased or has a damaged file. No record commits to
+   * the answer. Names are read once, at the first use.
+   */
   nameOf(pseudonym: string): string | undefined;
   /** The pseudonyms that stand for a name. */
   pseudonymsOf(name: string): string[];
+  /** The paths of the name files that are not used, because they are damaged or were changed. */
+  damagedNames(): string[];
+  /** Whether this is the record of an erasure whose list is not there, as in a copy from before that erasure. */
+  lacksListOf(record: RecordWithEvidence | undefined): boolean;
 }
 
 /**
@@ -55,11 +64,12 @@ export interface EvidenceReader {
 export function readEvidence(directory: string): EvidenceReader {
   checkDirectory(directory);
   const lists = new ErasureLists(directory);
+  let hasReadLists = false;
   let names: Map<string, string> | undefined;
 
   function namesByPseudonym(): Map<string, string> {
     names ??= new Map(
-      explainingFailure(directory, () => allLinks(directory)).map((link) => [link.pseudonym, link.name]),
+      explainingFailure(directory, () => readLinks(directory).links).map((link) => [link.pseudonym, link.name]),
     );
     return names;
   }
@@ -75,12 +85,23 @@ export function readEvidence(directory: string): EvidenceReader {
       return { state: isListed ? "erased" : "missing" };
     }
     if (content.length < SALT_BYTES || sha256(content) !== digest) return { state: "mismatch" };
-    return { state: data.payload_state === "cut" ? "cut" : "whole", bytes: content.subarray(SALT_BYTES) };
+    if (!hasReadLists) lists.refresh();
+    hasReadLists = true;
+    return {
+      state: data.payload_state === "cut" ? "cut" : "whole",
+      bytes: content.subarray(SALT_BYTES),
+      ...(lists.naming(digest).length > 0 && { toErase: true }),
+    };
   }
 
   return {
     payloadOf: (record) => explainingFailure(directory, () => payloadOf(record)),
     nameOf: (pseudonym) => namesByPseudonym().get(pseudonym),
+    damagedNames: () => explainingFailure(directory, () => readLinks(directory).damaged),
+    lacksListOf(record): boolean {
+      const list = digestIn(evidenceDataOf(record).erased_list);
+      return list !== undefined && !lists.has(list) && !explainingFailure(directory, () => lists.refresh()).has(list);
+    },
     pseudonymsOf(given): string[] {
       const wanted = asRecorded(given);
       return [...namesByPseudonym()].filter(([, name]) => name === wanted).map(([pseudonym]) => pseudonym);

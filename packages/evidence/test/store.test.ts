@@ -162,7 +162,7 @@ describe("checking and erasing", () => {
     await erase({ principal: "ann-lee", stores: [{ open: () => store.open(), close: () => store.close(), append }] });
     cpSync(join(root, "copy"), directory, { recursive: true });
     rmSync(holding("FIRST")[0]);
-    expect(await verify({ strict: true })).toMatchObject({ ok: true, evidence: { erased: 1, not_yet_erased: 1 } });
+    expect(await verify({ strict: true })).toMatchObject({ ok: false, evidence: { erased: 1, not_yet_erased: 1 } });
     await erase({ principal: "ann-lee" });
     expect([...holding("SECOND"), ...holding("ann-lee")]).toEqual([]);
     expect(await verify({ strict: true })).toMatchObject({ ok: true, evidence: { erased: 2, not_yet_erased: 0 } });

@@ -112,6 +112,14 @@ const EXPLANATIONS: Record<FindingCode, readonly [heading: string, meaning: stri
     "A call's kept details are gone",
     "The arguments or result were kept beside the trail and are no longer there, and no record says that they were erased.",
   ],
+  "evidence-name-damaged": [
+    "A name behind a pseudonym cannot be read",
+    "The file that says whose pseudonym this is was damaged or changed, so it is not used.",
+  ],
+  "erasure-unfinished": [
+    "Erased details are still there",
+    "The trail says that they were erased. The erasure was interrupted, or a backup was restored, so it must be run again.",
+  ],
   "unread-file": [
     "Something was not read",
     "A file or folder beside the trail was skipped, so any records in it were not checked.",

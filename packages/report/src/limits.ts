@@ -32,6 +32,7 @@ export type LimitCode =
   | "unprotected-field"
   | "not-normalized"
   | "evidence-missing"
+  | "evidence-name-damaged"
   | "evidence-partial"
   | "erasure-unfinished"
   | "recorded-only";
@@ -138,19 +139,24 @@ function segmentLimits({ records, segments, anchored_by, options }: Report): Lim
 }
 
 /** A report has the key `evidence` only if its payloads were checked. */
-function evidenceLimits({ evidence = {} }: Report & { evidence?: Partial<Record<string, number>> }): Limit[] {
+function evidenceLimits({ counts, evidence = {} }: Report & { evidence?: Partial<Record<string, number>> }): Limit[] {
   const { missing = 0, erased = 0, cut = 0, not_kept = 0, not_yet_erased = 0 } = evidence;
   const limits: Limit[] = [];
   if (missing > 0) {
     const message = `No recorded erasure accounts for the loss of ${count(missing, "payload")}.`;
     limits.push({ code: "evidence-missing", message });
   }
+  if (counts["evidence-name-damaged"]) {
+    const message = `The evidence has ${count(counts["evidence-name-damaged"], "damaged name file")}, so not every pseudonym can be resolved.`;
+    limits.push({ code: "evidence-name-damaged", message });
+  }
   if (erased + cut + not_kept > 0) {
     const message = `Not every payload can be shown in full: ${grouped(erased)} erased, ${grouped(cut)} cut and ${grouped(not_kept)} not kept.`;
     limits.push({ code: "evidence-partial", message });
   }
-  if (not_yet_erased > 0) {
-    const message = `The evidence still holds ${count(not_yet_erased, "payload")} that the trail records as erased, so that erasure must be run again.`;
+  if (counts["erasure-unfinished"]) {
+    const held = not_yet_erased > 0 ? `still holds ${count(not_yet_erased, "payload")}` : "may still hold data";
+    const message = `The evidence ${held} that the trail records as erased, so that erasure must be run again.`;
     limits.push({ code: "erasure-unfinished", message });
   }
   return limits;

@@ -76,11 +76,14 @@ test("long rows leave early, so that their text is bounded too", () => {
 
 test.each([
   ["whole", '{"id":\n12345678901234567890}', '{"id": 12345678901234567890}', '{"id":\n12345678901234567890}'],
-  ["whole", '1,"result":"returned"', '"1,\\"result\\":\\"returned\\""', '1,"result":"returned"'],
+  ["whole", '1,"result":"returned"', '"1,\\"result\\":\\"returned\\""', '(not-json) 1,"result":"returned"'],
   ["cut", "123", '"123"', "(cut) 123"],
   ["erased", undefined, "null", "(erased)"],
 ])("a payload that is %s, with the text %j, stays one value on one line", (state, text, json, cell) => {
-  const payload = { state, bytes: text && new TextEncoder().encode(text) };
-  expect(payloadMembers("arguments", payload)).toBe(`"arguments_state":"${state}","arguments":${json}`);
-  expect(payloadCell(payload)).toBe(cell);
+  const evidence = { payloadOf: () => ({ state, bytes: text && new TextEncoder().encode(text) }) };
+  const shown = cell.startsWith("(not-json)") ? "not-json" : state;
+  expect(payloadMembers("arguments", evidence, undefined)).toBe(
+    `"arguments_state":"${shown}","arguments_redacted":false,"arguments_to_erase":false,"arguments":${json}`,
+  );
+  expect(payloadCell(evidence, undefined)).toBe(cell);
 });

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { SeenRecord } from "@audit-record/chain";
 import { quote } from "@audit-record/core/internal";
-import { eraseEvidence } from "@audit-record/evidence";
+import { eraseEvidence, readEvidence } from "@audit-record/evidence";
 import { drainJournal } from "@audit-record/recorder";
 import { expandPath, isDirectoryStore } from "@audit-record/recorder/internal";
 import { count, parseBound } from "@audit-record/report/internal";
@@ -18,6 +18,7 @@ export interface EraseFlags {
   event?: string;
   principal?: string;
   before?: string;
+  dryRun?: boolean;
   chain?: string;
   journal?: string;
   timeout: number;
@@ -25,7 +26,7 @@ export interface EraseFlags {
 
 /** The `evidence erase` command. */
 export async function erase(io: Invocation, given: string[], flags: EraseFlags): Promise<number> {
-  const { event, principal, chain } = flags;
+  const { event, principal, chain, dryRun } = flags;
   if ((event ?? principal ?? flags.before) === undefined) throw new Error("Give --event, --principal or --before.");
   const before = flags.before === undefined ? undefined : new Date(parseBound(flags.before, "since"));
   const locations = [...new Set(given.map((location) => expandLocation(location, io.env)))];
@@ -33,38 +34,61 @@ export async function erase(io: Invocation, given: string[], flags: EraseFlags):
   const idleTimeoutMs = flags.timeout * 1000;
   // Appending would make a new store of a mistyped path.
   for (const location of locations) {
-    if (!isDatabase(location) && !(await isDirectoryStore(location))) throw new Error(`${location} is not a store.`);
+    if (!isDatabase(location) && !(await isDirectoryStore(location))) {
+      throw new Error(
+        `${location} is not a store. If its events are still in a journal, run \`audit-record drain\` first.`,
+      );
+    }
   }
 
   async function readRecords(onRecord: (seen: SeenRecord) => void): Promise<void> {
     for (const location of locations) {
-      if (existsSync(journal.directory)) {
+      if (!dryRun && existsSync(journal.directory)) {
         const store = await openStore(location, { chain }, io.env);
         await drainJournal({ store, journal, idleTimeoutMs, onError: ({ message }) => warn(io, message) });
       }
       const report = await readTrail(io, [location], { chain, allowEmpty: true }, { onRecord, progress: true });
       // A right to erasure does not wait for a trail to be repaired.
-      if (!report.consistent)
+      if (!report.consistent && !dryRun)
         warn(io, "The trail is not intact: `audit-record verify` says why. Erasing all the same.");
     }
   }
 
   const stores = await Promise.all(locations.map((location) => openStore(location, { chain }, io.env)));
   const directory = expandPath(flags.evidence, io.env);
-  const erased = await eraseEvidence({ directory, stores, readRecords, event, principal, before, idleTimeoutMs });
+  const erased = await eraseEvidence({
+    directory,
+    stores,
+    readRecords,
+    event,
+    principal,
+    before,
+    dryRun,
+    idleTimeoutMs,
+  });
+  for (const path of principal === undefined ? [] : readEvidence(directory).damagedNames()) {
+    warn(io, `The name file ${path} is damaged or was changed, and was kept. If it is this principal's, delete it.`);
+  }
   if (erased.payloads + erased.pseudonyms === 0) {
     await print(io, `Nothing was erased: the directory holds nothing of ${quote(event ?? principal ?? "that age")}.\n`);
+    if (principal !== undefined) {
+      warn(
+        io,
+        "It would look the same if that principal's name file had been lost. In that case, erase by the pseudonym.",
+      );
+    }
     return EXIT.pass;
   }
   const links = erased.pseudonyms > 0 ? ` and the link to ${count(erased.pseudonyms, "pseudonym")}` : "";
-  await print(io, `Erased ${count(erased.payloads, "payload")}${links}, and recorded it.\n`);
+  const what = `${count(erased.payloads, "payload")}${links}`;
+  await print(io, dryRun ? `Would erase ${what}. Nothing was changed.\n` : `Erased ${what}, and recorded it.\n`);
   if (principal !== undefined && erased.pseudonyms === 0) {
     warn(io, "That principal had no pseudonym to unlink. A name that is in the records stays there.");
   }
   if (erased.unrecorded > 0) {
     warn(
       io,
-      `No record here commits to ${count(erased.unrecorded, "erased payload")}. One that waits in a journal is accounted for; another store's will be reported as missing there.`,
+      `No record here commits to ${erased.unrecorded} of those payloads. One that waits in a journal is accounted for; another store's will be reported as missing there.`,
     );
   }
   return EXIT.pass;

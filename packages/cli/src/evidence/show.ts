@@ -29,8 +29,10 @@ export async function showEvidence(io: Invocation, sources: string[], given: Sho
   const evidence = readEvidence(expandPath(directory, io.env));
   let record: SeenRecord["value"];
   let matches = 0;
+  const erasures: SeenRecord["value"][] = [];
   const onRecord = ({ value }: SeenRecord): void => {
     if (value?.event_id === event && matches++ === 0) record = value;
+    if (value?.event_type === "evidence_erased") erasures.push(value);
   };
   const report = await readTrail(io, sources, flags, { onRecord, progress: true });
   const fail = (message: string): number => {
@@ -48,6 +50,14 @@ export async function showEvidence(io: Invocation, sources: string[], given: Sho
   if (payload.bytes === undefined) return fail(REASONS[payload.state]);
   // A pipe gets the exact bytes.
   await print(io, io.stdout.isTTY ? `${printableJson(Buffer.from(payload.bytes).toString())}\n` : payload.bytes);
+  if (payload.toErase) {
+    warn(io, "An erasure lists this payload. Run it again: it was interrupted, or a backup was restored.");
+  } else if (erasures.some(evidence.lacksListOf)) {
+    warn(
+      io,
+      "The directory lacks the list of a recorded erasure, so it may be an older copy, and this payload an erased one.",
+    );
+  }
   if (payload.state === "cut") warn(io, "The payload was cut, and this is only its beginning.");
   return EXIT.pass;
 }

@@ -4,7 +4,7 @@ import stringWidth from "string-width";
 import type { Invocation } from "../io.js";
 import { filterOf, filterWarnings } from "../reading/filter-flags.js";
 import { printRecords, type ReadingFlags } from "../reading/print-records.js";
-import { say } from "../say.js";
+import { say, sayFindings } from "../say.js";
 
 /** The options of `calls` and `sessions`. */
 interface ViewFlags extends ReadingFlags {
@@ -14,6 +14,8 @@ interface ViewFlags extends ReadingFlags {
   json?: boolean;
   wide?: boolean;
 }
+
+const EVIDENCE_WARNINGS: readonly string[] = ["evidence-name-damaged", "erasure-unfinished"];
 
 /** Prints a row for each call of a trail. */
 export function printCalls(io: Invocation, sources: string[], flags: ViewFlags): Promise<number> {
@@ -39,8 +41,25 @@ async function printView(
   const filter = filterOf({ principal: ids, tool, outcome, eventType, since, until, during });
   const view = createView({ filter, server, session, failed, json, evidence, wide, widthOf: stringWidth });
 
-  const { status, report } = await printRecords(io, sources, unfiltered, { start: () => view });
-  if (report !== undefined) for (const line of [...view.remarks(), ...filterWarnings(filter, flags)]) say(io, line);
+  const unseen = new Set(evidence ? [] : principal?.map((name) => name.normalize("NFC").trim()));
+  let hasPseudonyms = false;
+  const add: View["add"] = (seen) => {
+    const id: unknown = seen.value?.principal_id;
+    if (typeof id === "string") {
+      unseen.delete(id);
+      hasPseudonyms ||= id.startsWith("pseudonym:");
+    }
+    return view.add(seen);
+  };
+
+  const { status, report } = await printRecords(io, sources, unfiltered, { start: () => ({ ...view, add }) });
+  if (report === undefined) return status;
+  for (const line of [...view.remarks(), ...filterWarnings(filter, flags)]) say(io, line);
+  if (hasPseudonyms && unseen.size > 0) {
+    say(io, "Note: this trail has pseudonyms. To find a principal by name, add --evidence DIR.");
+  }
+  const findings = report.findings.filter(({ code }) => EVIDENCE_WARNINGS.includes(code));
+  sayFindings(io, { findings, counts: report.counts });
   return status;
 }
 

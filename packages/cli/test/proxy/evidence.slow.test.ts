@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
 import { runMain, scratchDirectory } from "../run-cli.js";
+import { newGate } from "./gate-support.js";
 import { ANSWERS, call, rowsSoFar, startProxy, until, verifiedRows } from "./support.js";
 
 const FILESYSTEM = fileURLToPath(
@@ -78,6 +79,60 @@ test("after one person is erased, no file holds their name or arguments, and the
   expect(await run(...verify)).toMatchObject({ status: 1, stdout: expect.stringContaining("evidence is not what") });
   rmSync(kept);
   expect(await run("verify")).toMatchObject({ status: 0, stdout: expect.stringContaining("the loss of 1 payload") });
+});
+
+test("a gate's calls get evidence, redaction and pseudonyms, and its state keeps nothing once a hold ends", async () => {
+  const rules = [
+    { tool: "delete", decision: "deny" },
+    { tool: "write", decision: "hold" },
+  ];
+  const gate = newGate({ rules, default: "allow" });
+  const holding = (pattern) =>
+    readdirSync(gate.at("."), { recursive: true })
+      .filter((name) => statSync(gate.at(name)).isFile() && pattern.test(readFileSync(gate.at(name), "latin1")))
+      .map((name) => name.split("/", 2).join("/"));
+  const evidence = ["--evidence", gate.at("evidence")];
+  const flags = ["--journal", gate.at("journal"), "--principal", "alicia", "--pseudonyms", "--redact", "token"];
+  const proxy = startProxy([...gate.flags, ...evidence, ...flags, "--capture", "both"], ANSWERS);
+  const request = (id, tool) => call(id, tool, { arguments: { text: `TEXT-${id}`, Token: "HIDDEN" } });
+  await ask(proxy, request(1, "read"));
+  await ask(proxy, request(2, "delete"));
+  for (const [id, decision] of [
+    [3, "approve"],
+    [4, "deny"],
+  ]) {
+    const answered = ask(proxy, request(id, "write"));
+    const hold = await gate.idOf("write");
+    expect(await gate.run("diff", hold)).toContain("HIDDEN");
+    await gate.run(decision, hold, "--approver", "olivia");
+    await answered;
+  }
+  proxy.send(request(5, "write"));
+  await gate.idOf("write");
+  expect(await proxy.end()).toBe(0);
+
+  expect(holding(/HIDDEN/)).toEqual([]);
+  expect(holding(/alicia|olivia/)).toEqual(Array(2).fill("evidence/names"));
+  expect(holding(/TEXT-/)).toEqual(Array(5).fill("evidence/payloads"));
+  const { stdout } = await runMain(["calls", gate.store, ...evidence, "--json"]);
+  expect(
+    stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line)),
+  ).toMatchObject(
+    ["allowed", "denied", "allowed", "denied", "denied"].map((outcome, index) => ({
+      outcome,
+      principal_id: "alicia",
+      approver: index === 2 || index === 3 ? "olivia" : null,
+      arguments: { text: `TEXT-${index + 1}` },
+      arguments_redacted: true,
+      output_state: outcome === "allowed" ? "whole" : "none",
+    })),
+  );
+  await runMain(["evidence", "erase", gate.store, ...evidence, "--principal", "alicia"]);
+  expect(holding(/alicia|TEXT-/)).toEqual([]);
+  expect((await runMain(["verify", gate.store, ...evidence, "--strict"])).status).toBe(0);
 });
 
 test("a directory that cannot be written fails no call and loses no record", async () => {

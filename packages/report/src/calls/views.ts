@@ -31,6 +31,7 @@ export interface View {
 
 const CALL_HEADING = ["#", "TIME", "PRINCIPAL", "SERVER", "TOOL", "OUTCOME", "RESULT", "TOOK", "EVENT ID", "GATE"];
 const SESSION_HEADING = ["#", "STARTED", "LAST SEEN", "PRINCIPAL", "SERVER", "CALLS", "FAILED", "ENDED", "SESSION ID"];
+const NAMES_NOTE = "Note: the names behind pseudonyms come from the evidence directory, and no record commits to them.";
 const LONG_COLUMNS = new Map([
   ["GATE", 120],
   ["ARGUMENTS", 200],
@@ -42,6 +43,7 @@ export function callsView(options: ViewOptions): View {
   const columns = alignColumns(evidence ? [...CALL_HEADING, "ARGUMENTS"] : CALL_HEADING, options, LONG_COLUMNS);
   const ready: Call[] = [];
   const totals = { calls: 0, printed: 0, unknown: 0, unreadable: 0, toolChanges: 0, refusedMessages: 0 };
+  let hasResolved = false;
 
   const joiner = new CallJoiner((call) => {
     totals.calls++;
@@ -58,7 +60,8 @@ export function callsView(options: ViewOptions): View {
       totals.printed++;
       const principal_id = resolveName(evidence, joined.principal_id);
       const call = { ...joined, principal_id, approver: resolveName(evidence, joined.approver) };
-      const cell = evidence && !json ? [payloadCell(evidence.payloadOf(call.payloads.arguments))] : [];
+      hasResolved ||= principal_id !== joined.principal_id || call.approver !== joined.approver;
+      const cell = evidence && !json ? [payloadCell(evidence, call.payloads.arguments)] : [];
       yield json ? callLine(call, evidence) : columns.add([...callCells(call), ...cell], cell[0]?.length);
     }
     if (isEnd && !json) yield columns.end();
@@ -82,6 +85,7 @@ export function callsView(options: ViewOptions): View {
     remarks: () =>
       [
         ...commonRemarks("call", totals.calls, totals.printed, totals.unreadable),
+        hasResolved && NAMES_NOTE,
         totals.unknown > 0 &&
           `Note: left out ${count(totals.unknown, "call")} with no result in the trail, which may also have failed.`,
         joiner.abandoned > 0 &&
@@ -102,6 +106,7 @@ export function sessionsView(options: ViewOptions): View {
   const columns = alignColumns(SESSION_HEADING, options);
   const ready: Session[] = [];
   const totals = { sessions: 0, printed: 0, unreadable: 0 };
+  let hasResolved = false;
 
   const joiner = new SessionJoiner((session) => {
     totals.sessions++;
@@ -113,6 +118,7 @@ export function sessionsView(options: ViewOptions): View {
     for (const joined of ready.splice(0)) {
       totals.printed++;
       const session = { ...joined, principal_id: resolveName(evidence, joined.principal_id) };
+      hasResolved ||= session.principal_id !== joined.principal_id;
       const { matches: _, ...fields } = session;
       yield json ? `${printable(JSON.stringify(fields))}\n` : columns.add(sessionCells(session));
     }
@@ -133,6 +139,7 @@ export function sessionsView(options: ViewOptions): View {
     remarks: () =>
       [
         ...commonRemarks("session", totals.sessions, totals.printed, totals.unreadable),
+        hasResolved && NAMES_NOTE,
         joiner.abandoned > 0 &&
           `Warning: too many sessions were open at once, so ${grouped(joiner.abandoned)} of them count as unclosed. Any later records of those make a second row.`,
       ].filter((line) => line !== false),
@@ -182,8 +189,8 @@ function isWanted(wanted: readonly string[] | undefined, values: readonly (strin
 function callLine({ payloads, ...fields }: Call, evidence: EvidenceSource | undefined): string {
   const members = [JSON.stringify(fields).slice(1, -1)];
   if (evidence) {
-    members.push(payloadMembers("arguments", evidence.payloadOf(payloads.arguments)));
-    members.push(payloadMembers("output", evidence.payloadOf(payloads.output)));
+    members.push(payloadMembers("arguments", evidence, payloads.arguments));
+    members.push(payloadMembers("output", evidence, payloads.output));
   }
   return `{${printable(members.join(","))}}\n`;
 }
