@@ -163,6 +163,32 @@ test("the gate follows pages unseen, judges a held call again, and refuses when 
   expect(received()).not.toContain("tools/call");
 });
 
+test("a list that the client did not ask for is screened, however its keys are spelled", async () => {
+  const gate = newGate({ pins: "review" });
+  const tools = JSON.stringify([tool("read", "POISON")]);
+  const results = [
+    `{"tools":${tools}}`,
+    `{"t\\u006fols":${tools}}`,
+    `{"TOOLS":${tools}}`,
+    `{"tools":${tools},"tools":[]}`,
+    `\n{"tools":${tools}}\n`,
+    "{}",
+  ];
+  writeFileSync(gate.at("out"), results.map((result, id) => `{"id":${id},"result":${result}}\n`).join(""));
+  const proxy = startProxy(
+    gate.flags,
+    node(`process.stdout.write(require("node:fs").readFileSync(${JSON.stringify(gate.at("out"))}))`),
+  );
+  await proxy.closed;
+  expect(proxy.stdout.match(/"id":\d/g)).toEqual([0, 1, 2, 3, 5].map((id) => `"id":${id}`));
+  expect(
+    proxy.stdout
+      .split("\n")
+      .filter((line) => line.includes('"result"'))
+      .join(),
+  ).not.toContain("POISON");
+});
+
 test("decisions stand while the store is down", async () => {
   const gate = newGate({ rules });
   writeFileSync(gate.store, "A file stands where the store should be.");

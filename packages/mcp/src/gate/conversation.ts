@@ -59,6 +59,11 @@ export class Conversation {
     }
   }
 
+  /** Whether an answer that holds pinned text is expected. */
+  get awaitsPinnedText(): boolean {
+    return this.#questions.size > 0;
+  }
+
   /** Takes the id of a response, and gives the question that it answers. Some clients confuse 4 and "4". */
   answered(id: unknown): Question | undefined {
     if (typeof id !== "string" && typeof id !== "number") return undefined;

@@ -15,12 +15,26 @@ const MESSAGE_KEYS = byLaxReading(["result"]);
 const RESULT_KEYS = byLaxReading(["tools", "instructions"]);
 const TOOL_KEYS = byLaxReading(["name", "title", "description", "inputSchema", "outputSchema", "annotations"]);
 
+/** A word that screening looks for, the start of the gate's own ids, or a way to spell those differently. */
+const MAY_MATTER = /tools|instructions|gate-|\\u|[^ -~\n]/i;
+const MAX_SKIMMED_BYTES = 4096;
+
 /** What a client gets of a server's text. `unreadable` text is not JSON, so that the gate cannot tell what it holds. */
 export type Screened = "unchanged" | "dropped" | "unreadable" | { text: string };
 
 /** Whether the gate needs to read what the server sends. */
 export function needsScreening({ pins, admission, enforces }: Gate): boolean {
   return pins !== undefined || (admission !== undefined && enforces);
+}
+
+/**
+ * Whether a line plainly holds nothing to screen, as most results do, so that it can pass without being parsed. It must
+ * end as an object does, or the next line could be a value inside it.
+ */
+export function isPlainlyHarmless(line: Buffer, conversation: Conversation): boolean {
+  if (line.length > MAX_SKIMMED_BYTES || conversation.awaitsPinnedText) return false;
+  const text = line.toString("latin1");
+  return text.startsWith("{") && text.endsWith("}\n") && !MAY_MATTER.test(text);
 }
 
 /**

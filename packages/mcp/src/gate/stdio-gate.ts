@@ -9,7 +9,7 @@ import { Conversation, type Link } from "./conversation.js";
 import type { GateOptions } from "./findings.js";
 import { type Fate, Gate, type GateSurroundings } from "./gate.js";
 import { type Cut, LineCutter } from "./line-cutter.js";
-import { MAX_SCREENED_BYTES, needsScreening, screen } from "./screen.js";
+import { isPlainlyHarmless, MAX_SCREENED_BYTES, needsScreening, screen } from "./screen.js";
 
 const CR = 0x0d;
 /** The client's input is not read while more than this waits for the gate to finish a listing. */
@@ -175,7 +175,8 @@ export class StdioGate {
   }
 
   #takeServerLine(bytes: Buffer, cut: Cut): void {
-    const share = needsScreening(this.#gate) ? this.#screen(bytes, cut) : bytes;
+    const mayPass = !needsScreening(this.#gate) || (cut === "whole" && isPlainlyHarmless(bytes, this.#conversation));
+    const share = mayPass ? bytes : this.#screen(bytes, cut);
     if (share !== undefined) this.#ends.toClient(share);
     this.#ends.onServerLine(bytes);
   }
