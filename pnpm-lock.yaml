@@ -45,6 +45,9 @@ catalogs:
     ajv:
       specifier: ^8.20.0
       version: 8.20.0
+    asn1js:
+      specifier: ^4.1.0
+      version: 4.1.0
     canonicalize:
       specifier: ^3.0.0
       version: 3.0.0
@@ -81,6 +84,9 @@ catalogs:
     pg:
       specifier: ^8.23.1
       version: 8.23.1
+    pkijs:
+      specifier: ^4.0.1
+      version: 4.0.1
     playwright-core:
       specifier: ^1.66.1
       version: 1.66.1
@@ -116,6 +122,9 @@ importers:
       ajv:
         specifier: ^8.20.0
         version: 8.20.0
+      asn1js:
+        specifier: ^4.1.0
+        version: 4.1.0
       canonicalize:
         specifier: ^3.0.0
         version: 3.0.0
@@ -140,6 +149,9 @@ importers:
       pg:
         specifier: ^8.23.1
         version: 8.23.1
+      pkijs:
+        specifier: ^4.0.1
+        version: 4.0.1(asn1js@4.1.0)
       refa:
         specifier: ^0.12.1
         version: 0.12.1
@@ -264,6 +276,9 @@ importers:
       '@audit-record/trail':
         specifier: workspace:*
         version: link:../packages/trail
+      '@audit-record/witness':
+        specifier: workspace:*
+        version: link:../packages/witness
       '@modelcontextprotocol/client':
         specifier: 'catalog:'
         version: 2.6.0
@@ -332,6 +347,9 @@ importers:
       ajv:
         specifier: 'catalog:'
         version: 8.20.0
+      asn1js:
+        specifier: 'catalog:'
+        version: 4.1.0
       canonicalize:
         specifier: 'catalog:'
         version: 3.0.0
@@ -356,6 +374,9 @@ importers:
       pg:
         specifier: 'catalog:'
         version: 8.23.1
+      pkijs:
+        specifier: 'catalog:'
+        version: 4.0.1(asn1js@4.1.0)
       refa:
         specifier: 'catalog:'
         version: 0.12.1
@@ -821,6 +842,9 @@ importers:
 
   packages/witness:
     dependencies:
+      '@audit-record/chain':
+        specifier: workspace:*
+        version: link:../chain
       '@audit-record/checkpoint':
         specifier: workspace:*
         version: link:../checkpoint
@@ -830,6 +854,12 @@ importers:
       '@audit-record/recorder':
         specifier: workspace:*
         version: link:../recorder
+      asn1js:
+        specifier: 'catalog:'
+        version: 4.1.0
+      pkijs:
+        specifier: 'catalog:'
+        version: 4.0.1(asn1js@4.1.0)
 
   scripts:
     devDependencies:
@@ -1237,6 +1267,10 @@ packages:
   '@oxc-project/types@0.163.0':
     resolution: {integrity: sha512-qhrnX/CaAe5hmDfzReWpZifJ7hJ7hfR4ChsDF355GjyoQAJjB2wXy5aFvJqpNCu1sEevUO45REl7JgtF1X+y8w==}
 
+  '@peculiar/utils@4.1.1':
+    resolution: {integrity: sha512-Iw+pcp/fKEmKFhM3GCBXWBnfI/KvgZiAnquogvkQf+ExvrVSaj6H0Exa3nU0LgyNRpgnOFyFFpm4T2jAcvbJ0Q==}
+    engines: {node: ^20.19.0 || >=22.12.0}
+
   '@publint/pack@0.1.7':
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
@@ -1625,6 +1659,10 @@ packages:
     resolution: {integrity: sha512-HGyxoOTYUyCM6stUe6EJgnd4EoewAI7zMdfqO+kGjnlZmBDz/cR5pf8r/cR4Wq60sL/p0IkcjUEEPwS3GFrIyw==}
     engines: {node: '>=8'}
 
+  asn1js@4.1.0:
+    resolution: {integrity: sha512-kcL7adqQpfp+n+18Hh43X5bmN97JSULs26OpJSycfQA6pWXxxPUgMZc+SqfmB3im32zno+u2qxCd7fTJxVai+A==}
+    engines: {node: ^20.19.0 || >=22.12.0}
+
   assertion-error@2.0.1:
     resolution: {integrity: sha512-Izi8RQcffqCeNVgFigKli1ssklIbpHnCYc6AknXGYoB6grJqyeby7jv12JUQgmTAnIDnbck1uxksT4dzN3PWBA==}
     engines: {node: '>=12'}
@@ -1682,6 +1720,10 @@ packages:
   bytes@3.1.2:
     resolution: {integrity: sha512-/Nf7TyzTx6S3yRJObOAV7956r8cr2+Oj8AC5dt8wSP3BQAoeX58NoHyCU8P8zGkNXStjTSi6fzO6F0pBdcYbEg==}
     engines: {node: '>= 0.8'}
+
+  bytestreamjs@3.0.0:
+    resolution: {integrity: sha512-QJYdJHpGNj4dAfRrgQAu8V5OEFVgiALJ8YFR4c1BuNYzvoDU86yEg+9SXu/AbGyMaLAn17qdMmwsCc2Ry2nHPg==}
+    engines: {node: ^20.19.0 || >=22.12.0}
 
   call-bind-apply-helpers@1.0.2:
     resolution: {integrity: sha512-Sp1ablJ0ivDkSzjcaJdxEunN5/XvksFJ2sMBFfq6x0ryhQV/2b/KwFe21cMpmHtPOSij8K99/wSfoEuTObmuMQ==}
@@ -2356,6 +2398,12 @@ packages:
   pkce-challenge@5.0.2:
     resolution: {integrity: sha512-vCc54+qyIfKC5e2UN28AZKElwqjLINgiIV3RKI8pDu93TjaAJoB3QrgMzEBouy8yOKsXVXdAinO1QArJf9x5WA==}
     engines: {node: '>=16.20.0'}
+
+  pkijs@4.0.1:
+    resolution: {integrity: sha512-hs6jHBg+Y9ZZ9r5w2CHnKXkGPOr3qWfkLfnZGlbNkP2hceGZ6EgjnTS7tqwbugHXx5mCqoSf4TUH2nu1diirnA==}
+    engines: {node: ^20.19.0 || >=22.12.0}
+    peerDependencies:
+      asn1js: ^4.0.0
 
   playwright-core@1.66.1:
     resolution: {integrity: sha512-lP5efAl+gYWinAxY57w9Nmrx84KG5xTxwNkMp+wygEFVXHLLjSIoVqRqW0DgJlLcTdr4qOKjyiyMb3tLHxJBAg==}
@@ -3190,6 +3238,8 @@ snapshots:
 
   '@oxc-project/types@0.163.0': {}
 
+  '@peculiar/utils@4.1.1': {}
+
   '@publint/pack@0.1.7':
     dependencies:
       tinyexec: 1.6.0
@@ -3461,6 +3511,10 @@ snapshots:
 
   array-union@2.1.0: {}
 
+  asn1js@4.1.0:
+    dependencies:
+      '@peculiar/utils': 4.1.1
+
   assertion-error@2.0.1: {}
 
   async-function@1.0.0: {}
@@ -3510,6 +3564,8 @@ snapshots:
       fill-range: 7.1.1
 
   bytes@3.1.2: {}
+
+  bytestreamjs@3.0.0: {}
 
   call-bind-apply-helpers@1.0.2:
     dependencies:
@@ -4129,6 +4185,13 @@ snapshots:
   pify@4.0.1: {}
 
   pkce-challenge@5.0.2: {}
+
+  pkijs@4.0.1(asn1js@4.1.0):
+    dependencies:
+      '@noble/hashes': 2.5.1
+      '@peculiar/utils': 4.1.1
+      asn1js: 4.1.0
+      bytestreamjs: 3.0.0
 
   playwright-core@1.66.1: {}
 

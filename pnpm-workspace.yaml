@@ -18,6 +18,7 @@ catalog:
   "@types/cross-spawn": ^6.0.6
   "@types/pg": ^8.23.1
   ajv: ^8.20.0
+  asn1js: ^4.1.0
   # The newest major version needs Node.js 22.
   canonicalize: ^3.0.0
   commander: ^14.0.3
@@ -33,6 +34,7 @@ catalog:
   jsonc-parser: ^3.3.1
   markdown-it: ^14.3.4
   pg: ^8.23.1
+  pkijs: ^4.0.1
   playwright-core: ^1.66.1
   publint: ^0.3.25
   refa: ^0.12.1

@@ -15,7 +15,7 @@ const MAY_IMPORT = {
   trail: ["core", "chain", "checkpoint", "recorder"],
   checkpoint: ["core", "chain"],
   report: ["core", "chain"],
-  witness: ["core", "chain", "checkpoint", "recorder"],
+  witness: ["core", "chain", "chain", "checkpoint", "recorder"],
   recorder: ["core", "chain", "ext-caller-governance"],
   postgres: ["core", "chain", "recorder"],
   gate: ["core", "recorder", "ext-admission-control", "ext-runtime-security"],

@@ -1,18 +1,27 @@
-import type { Anchor, TreeStart } from "@audit-record/chain";
+import type { Anchor, TreeStart, Voucher, Vouching } from "@audit-record/chain";
+import { joinVouching } from "@audit-record/chain/internal";
 import { AuditRecordError, type Finding } from "@audit-record/core";
 import { checkOptionNames, finding } from "@audit-record/core/internal";
 import { type Checkpoint, openCheckpoint } from "./checkpoint-note.js";
-import { parseVerifierKeys } from "./keys.js";
+import { trustedKeys } from "./quorum.js";
 import { FormatError, type SignedText } from "./text.js";
 import { MerkleTree, type TreeHash } from "./tree.js";
+import { vouchingOf } from "./vouching.js";
+import type { WitnessPolicy } from "./witness-policy.js";
 
 /** A checkpoint's text or bytes; with a `file`, the findings about it carry that name. */
-export type CheckpointSource = SignedText | { file: string; text: SignedText };
+export type CheckpointSource = SignedText | { file?: string; text: SignedText };
 
 /** The keys whose signatures are trusted. */
 export interface TrustOptions {
   /** The trail's verifier key, `name+id+base64`; or several, when the key has been replaced. */
   verifierKey: string | readonly string[];
+}
+
+/** Whose signatures an anchor demands. It needs a `verifierKey`, or a policy that names a log. */
+export interface AnchorOptions extends Partial<TrustOptions> {
+  /** The quorum to demand. The policy's logs are trusted beside any `verifierKey`. */
+  witnessPolicy?: WitnessPolicy;
 }
 
 /** The key options that every function takes. Each uses one of them, but a caller may pass a whole `KeyPair`. */
@@ -23,7 +32,8 @@ export const KEY_ADVICE = { key: "Give the verifier key as `verifierKey`." };
 /**
  * Checks that a trail still begins with the records of earlier checkpoints. Pass the result in a verifier's `anchors`. The report's `anchored`
  * is then the size of the largest checkpoint. A shorter or different trail gives `checkpoint-mismatch`; a damaged
- * note, or one from another key or origin, gives `checkpoint-untrusted`.
+ * note, or one from another key or origin, gives `checkpoint-untrusted`. So does one that lacks the quorum of
+ * `witnessPolicy`; with it, the report's `anchored_at` and `vouched_by` say when and by whom the largest was cosigned.
  *
  * @returns An anchor for one verification. However many checkpoints it holds, it builds one tree.
  * @throws `AuditRecordError` with the code `invalid-key` or `invalid-option`.
@@ -33,17 +43,34 @@ export const KEY_ADVICE = { key: "Give the verifier key as `verifierKey`." };
  * const report = await verifyChain(lines, { extensions: [callerGovernance], anchors });
  * ```
  */
-export function checkpointAnchor(checkpoints: readonly CheckpointSource[], options: TrustOptions): Anchor {
-  checkOptionNames(options, KEY_OPTIONS, KEY_ADVICE);
-  const keys = parseVerifierKeys(options.verifierKey);
-  return new TreeAnchor(checkpoints, (text) => openCheckpoint(text, keys));
+export function checkpointAnchor(checkpoints: readonly CheckpointSource[], options: AnchorOptions): Anchor {
+  const timestampRoots = "Call timestampAnchor, from @audit-record/witness/timestamp.";
+  checkOptionNames(options, [...KEY_OPTIONS, "witnessPolicy"], { ...KEY_ADVICE, timestampRoots });
+  return vouchedAnchor(checkpoints, options);
 }
+
+/** As {@link checkpointAnchor}, with each checkpoint's verified timestamp, or the reason why it has none. */
+export function vouchedAnchor(
+  checkpoints: readonly CheckpointSource[],
+  options: AnchorOptions,
+  stamps: readonly (Voucher | FormatError)[] = [],
+): Anchor {
+  const keys = trustedKeys(options);
+  return new TreeAnchor(checkpoints, (text, index) => {
+    const checkpoint = openCheckpoint(text, keys);
+    const stamp = stamps[index];
+    if (stamp instanceof FormatError) throw stamp;
+    return { ...checkpoint, vouching: vouchingOf(checkpoint.note, options.witnessPolicy, stamp) };
+  });
+}
+
+type VouchedCheckpoint = Checkpoint & { vouching?: Vouching };
 
 /** Builds the trail's tree, and compares it with each checkpoint as it reaches that checkpoint's size. */
 export class TreeAnchor implements Anchor {
   readonly tree = new MerkleTree();
   /** The checkpoints that could be read. */
-  readonly checkpoints: (Checkpoint & { file: string | undefined })[] = [];
+  readonly checkpoints: (VouchedCheckpoint & { file: string | undefined })[] = [];
   readonly #unreadable: Finding[] = [];
   /** For the size of each checkpoint, the root that the trail had at that size, once it has reached it. */
   readonly #roots = new Map<number, TreeHash | undefined>();
@@ -51,13 +78,13 @@ export class TreeAnchor implements Anchor {
   /** How many records came before the first that was read. */
   #skipped = 0;
 
-  constructor(sources: readonly CheckpointSource[], read: (text: SignedText) => Checkpoint) {
+  constructor(sources: readonly CheckpointSource[], read: (text: SignedText, index: number) => VouchedCheckpoint) {
     if (!Array.isArray(sources)) throw invalidOption("The checkpoints must be given as an array.");
-    for (const source of sources as readonly CheckpointSource[]) {
+    for (const [index, source] of (sources as readonly CheckpointSource[]).entries()) {
       const { file, text } =
         typeof source === "string" || source instanceof Uint8Array ? { file: undefined, text: source } : source;
       try {
-        const checkpoint = read(text);
+        const checkpoint = read(text, index);
         this.checkpoints.push({ ...checkpoint, file });
         this.#roots.set(checkpoint.size, undefined);
       } catch (error) {
@@ -85,7 +112,7 @@ export class TreeAnchor implements Anchor {
     this.#keepRootIfSigned();
   }
 
-  finish(): { anchored: number; findings: Finding[] } {
+  finish(): ReturnType<Anchor["finish"]> {
     this.#refuseReuse();
     this.#finished = true;
     const findings = [...this.#unreadable];
@@ -98,7 +125,9 @@ export class TreeAnchor implements Anchor {
       } else if (this.#roots.get(size) === root) anchored = Math.max(anchored, size);
       else findings.push(withFile(finding("checkpoint-mismatch", explainMismatch(size, this.tree.size)), file));
     }
-    return { anchored, findings };
+    const largest = this.checkpoints.filter(({ size, root }) => size === anchored && this.#roots.get(size) === root);
+    const vouching = joinVouching(largest.flatMap((checkpoint) => checkpoint.vouching ?? []));
+    return { anchored, findings, ...(vouching && { vouching }) };
   }
 
   #keepRootIfSigned(): void {

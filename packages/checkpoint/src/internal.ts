@@ -1,3 +1,4 @@
+export { vouchedAnchor } from "./anchor.js";
 export { type Checkpoint, openCheckpoint, parseCheckpointUnverified } from "./checkpoint-note.js";
 export { isConsistent } from "./consistency.js";
 export { cosignatureLine } from "./cosignature.js";
@@ -7,4 +8,5 @@ export { MAX_PROOF_BYTES } from "./proof-text.js";
 export { cosignersOf, quorumTime } from "./quorum.js";
 export { decodeText, FormatError, isTreeHash, parseCount } from "./text.js";
 export { MerkleTree } from "./tree.js";
+export { MAX_TOKEN_BYTES } from "./vouching.js";
 export { checkWitnessPolicy, MAX_POLICY_BYTES } from "./witness-policy.js";

@@ -75,7 +75,7 @@ export function writeOutputFile(file: string, text: string): Promise<void> {
  */
 export async function streamOutputFile<T>(
   file: string,
-  produce: (write: (text: string) => Promise<void>) => Promise<T>,
+  produce: (write: (text: string | Uint8Array) => Promise<void>) => Promise<T>,
 ): Promise<T> {
   const fail = (cause: unknown): never => {
     throw unwritable(file, cause);

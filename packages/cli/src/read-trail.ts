@@ -1,5 +1,5 @@
 // Maps the flags of the reading commands on to verifyTrail and verifyEach.
-import type { Report } from "@audit-record/chain";
+import type { Anchor, Report } from "@audit-record/chain";
 import type { Extension } from "@audit-record/core";
 import type { EvidenceCheck } from "@audit-record/evidence";
 import type { Snapshot } from "@audit-record/recorder";
@@ -37,6 +37,8 @@ const FILE_FLAGS = [
   "html",
   "out",
   "state",
+  "timestampRoot",
+  "witnessPolicy",
 ];
 
 /** Verifies the arguments as one trail. */
@@ -78,6 +80,7 @@ export async function readEachTrail(
   io: Invocation,
   given: readonly string[],
   flags: TrailFlags & VerdictFlags,
+  fleet?: { anchorsByTrail: Map<string, Anchor[]>; files: string[] },
 ): Promise<EachReport> {
   const sources: Parameters<typeof verifyEach>[0][number][] = [];
   for (const location of await locate(io, given, flags)) {
@@ -85,7 +88,12 @@ export async function readEachTrail(
       sources.push(...(await (await import("@audit-record/postgres")).postgresChains(location.url)));
     else sources.push(location.source);
   }
-  const { ok, trails, findings } = await verifyEach(sources, await optionsOf(flags));
+  const options = await optionsOf(flags);
+  const { ok, trails, findings } = await verifyEach(sources, {
+    ...options,
+    anchorsByTrail: fleet?.anchorsByTrail,
+    otherFiles: [options.otherFiles ?? [], fleet?.files ?? []].flat(),
+  });
   const named = trails.map((trail) =>
     "error" in trail ? { ...trail, error: nameFlags(trail.error) } : nameFlagsInFindings(trail),
   );
@@ -107,6 +115,8 @@ export async function optionsOf(flags: TrailFlags & VerdictFlags): Promise<Verif
     manifest: flags.manifest === undefined ? undefined : await readText(flags.manifest),
     manifestFile: flags.manifest,
     requireEvents: flags.requireEvent,
+    requireAnchored: flags.requireAnchored,
+    maxAgeSeconds: flags.maxAge,
     otherFiles: Object.entries(flags).flatMap(([name, value]) => (FILE_FLAGS.includes(name) ? (value ?? []) : [])),
   };
 }

@@ -14,7 +14,9 @@ const FLAGS: Readonly<Record<string, string>> = {
   "`manifest`": "--manifest",
   "`recursive`": "--recursive",
   "`threads`": "--threads",
+  "`timestampRoots`": "--timestamp-root",
   "`verifyEach`": "verify --each",
+  "`witnessPolicy`": "--witness-policy",
 };
 
 /** A library's message, with its remedies in the words of the command line. */

@@ -43,6 +43,7 @@ export type ErrorCode =
   | "store-stalled"
   | "store-unavailable"
   | "thread-failed"
+  | "timestamp-failed"
   | "torn-tail"
   | "unclear-call"
   | "unknown-algorithm"

@@ -4,10 +4,11 @@ import { count } from "@audit-record/report/internal";
 import type { TrailFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import { checkOneStdin, type Invocation } from "../io.js";
-import { print } from "../output.js";
-import { checkOutputFile, isSame, statIfAny, writeOutputFile } from "../output-file.js";
+import { checkOutputFile, isSame, statIfAny } from "../output-file.js";
 import { say, sayFindings, sayWhatWasLeftOut } from "../say.js";
 import { orDefaultStore } from "../sources.js";
+import { readWitnessPolicy } from "../witness/policy-file.js";
+import { publish } from "./publish.js";
 import { readCheckpoint, readSigningKey } from "./read-file.js";
 import { readFromState } from "./state.js";
 
@@ -18,6 +19,8 @@ interface CheckpointFlags extends TrailFlags {
   previous?: string;
   out?: string;
   state?: string;
+  timestamp?: string;
+  witnessPolicy?: string;
 }
 
 /** Signs a trail, or says why not and writes nothing. */
@@ -27,7 +30,14 @@ export async function signTrail(io: Invocation, given: string[], flags: Checkpoi
   if (!flags.first && flags.previous === undefined) {
     throw new Error("Give --previous with the last checkpoint, or --first if this trail has never had one.");
   }
-  checkOneStdin([...sources, flags.signingKey, flags.previous]);
+  if (flags.timestamp !== undefined && out === undefined) {
+    throw new Error("--timestamp needs --out: the timestamp is written beside that file.");
+  }
+  if (flags.witnessPolicy !== undefined && sources.includes("-")) {
+    throw new Error("--witness-policy may need to read the trail twice, so the trail cannot be standard input.");
+  }
+  checkOneStdin([...sources, flags.signingKey, flags.previous, flags.witnessPolicy]);
+  const policy = flags.witnessPolicy === undefined ? undefined : await readWitnessPolicy(io, flags.witnessPolicy);
   const signingKey = await readSigningKey(io, flags.signingKey);
   const previous = flags.previous === undefined ? null : await readCheckpoint(io, flags.previous);
   if (out !== undefined) await checkOut(io, out, sources, flags);
@@ -48,7 +58,21 @@ export async function signTrail(io: Invocation, given: string[], flags: Checkpoi
     say(io, "Not signed: a checkpoint is given only to a consistent trail that extends the previous one.");
     return EXIT.fail;
   }
-  await (out === undefined ? print(io, result.checkpoint) : writeOutputFile(out, result.checkpoint));
+  let signed = { ok: true, checkpoint: result.checkpoint };
+  if (policy !== undefined) {
+    const { cosign } = await import("../witness/cosign.js");
+    signed = await cosign(
+      io,
+      signed.checkpoint,
+      policy,
+      async (use) => (await readFromState(io, sources, flags, use)).result,
+    );
+  }
+  if (!signed.ok) say(io, "The witnesses that cosigned do not make up the policy's quorum.");
+  if (!signed.ok || !(await publish(io, signed.checkpoint, flags))) {
+    say(io, "Nothing was written. The same command can be run again.");
+    return EXIT.fail;
+  }
   await saveState();
   if (!report.conforming)
     say(io, "Warning: the trail is consistent, but does not conform. `audit-record verify` says why.");
@@ -60,7 +84,14 @@ export async function signTrail(io: Invocation, given: string[], flags: Checkpoi
 }
 
 async function checkOut(io: Invocation, out: string, sources: string[], flags: CheckpointFlags): Promise<void> {
-  await checkOutputFile(io, "--out", out, [...sources, flags.signingKey, flags.manifest], "a checkpoint");
+  await checkOutputFile(
+    io,
+    "--out",
+    out,
+    [...sources, flags.signingKey, flags.manifest, flags.witnessPolicy],
+    "a checkpoint",
+  );
+  if (flags.timestamp !== undefined) await checkOutputFile(io, "The timestamp", `${out}.tsr`, sources);
   const existing = await statIfAny(out);
   const previous = flags.previous === undefined ? undefined : await statIfAny(flags.previous);
   // Any other checkpoint has not been compared with the trail, and may be the only evidence of a rewrite.

@@ -22,7 +22,17 @@ export function addCheckpointCommands(program: Command, act: Act): void {
     .addOption(new Option("--first", "this trail has never had a checkpoint").conflicts("previous"))
     .option("--previous <checkpoint>", "the last checkpoint, which the trail must extend", once)
     .option("--state <file>", "read only the records that are new since the run that wrote this file", once)
-    .option("--out <file>", "write the checkpoint here instead of printing it; may be the --previous file", once);
+    .option("--out <file>", "write the checkpoint here instead of printing it; may be the --previous file", once)
+    .option(
+      "--witness-policy <file>",
+      "collect cosignatures from this policy's witnesses, and fail without its quorum",
+      once,
+    )
+    .option(
+      "--timestamp <url>",
+      "have this RFC 3161 authority stamp --out, and write its answer beside it as .tsr",
+      once,
+    );
   readsWholeTrail(checkpoint)
     .addHelpText(
       "after",

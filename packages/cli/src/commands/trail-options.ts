@@ -20,6 +20,9 @@ export interface VerdictFlags {
   strict?: boolean;
   head?: string;
   requireEvent?: string[];
+  requireAnchored?: boolean;
+  /** In seconds. */
+  maxAge?: number;
   /** A directory whose payloads are checked against the records. */
   evidence?: string;
 }
@@ -47,6 +50,18 @@ export function collect(value: string, earlier: string[] = []): string[] {
 export function once(value: string, earlier: string | undefined): string {
   if (earlier !== undefined) throw new InvalidArgumentError("It may be given only once.");
   return value;
+}
+
+const SECONDS_IN: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+/** The seconds in a length of time such as `90m` or `1d12h`. The flag may not repeat. */
+export function duration(value: string, earlier: number | undefined): number {
+  once(value, earlier?.toString());
+  if (!/^(?:\d{1,9}(?:\.\d+)?[smhdw])+$/.test(value)) {
+    throw new InvalidArgumentError("Expected a number with its unit, s, m, h, d or w, such as 90m or 2d.");
+  }
+  const parts = [...value.matchAll(/([\d.]+)(\D)/g)];
+  return parts.reduce((sum, [, amount, unit = ""]) => sum + Number(amount) * (SECONDS_IN[unit] as number), 0);
 }
 
 export function positiveInteger(value: string): number {

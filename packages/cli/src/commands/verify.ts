@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import type { Act } from "../exit.js";
-import { addTrailOptions, collect, once } from "./trail-options.js";
+import { addTrailOptions, collect, duration, once } from "./trail-options.js";
 
 export function addVerifyCommands(program: Command, act: Act): void {
   const each = new Option("--each", "each subdirectory, PostgreSQL chain or file is a trail of its own");
-  each.conflicts(["head", "after", "checkpoint", "key", "chain", "html", "evidence"]);
+  each.conflicts(["head", "after", "checkpoint", "chain", "html", "evidence"]);
   const verify = program
     .command("verify")
     .description("check that a trail is unaltered and conforms to the contract")
@@ -19,6 +19,19 @@ export function addVerifyCommands(program: Command, act: Act): void {
     .option("--head <hash>", "a hash noted earlier, which must be in the chain", once)
     .option("--checkpoint <file>", "a signed checkpoint that the trail must begin with; may repeat", collect)
     .option("--key <verifier-key>", "the key that signed the checkpoints, name+id+base64; may repeat", collect)
+    .option("--checkpoints <dir>", "with --each: NAME.checkpoint in this directory belongs to the trail NAME", once)
+    .option(
+      "--timestamp-root <file>",
+      "demand a timestamp beside each checkpoint, under these PEM certificates; may repeat",
+      collect,
+    )
+    .option("--witness-policy <file>", "demand this policy's quorum of witnesses; its log lines serve as --key", once)
+    .option(
+      "--max-age <duration>",
+      "fail unless outsiders vouched for the largest checkpoint this recently, such as 2h",
+      duration,
+    )
+    .option("--require-anchored", "fail unless a checkpoint or head vouches for every record")
     .option("--require-event <type>", "an event type that must occur; may repeat", collect)
     .option("--evidence <dir>", "also check the payloads that the proxy kept in this directory", once)
     .option("--html <file>", "also write the report as one self-contained page", once);

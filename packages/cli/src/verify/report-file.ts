@@ -22,9 +22,10 @@ export async function startReportFile(
   io: Invocation,
   file: string,
   sources: string[],
-  { manifest, checkpoint = [], registry = [], head, chain }: VerifyFlags,
+  { manifest, checkpoint = [], registry = [], head, chain, timestampRoot = [], witnessPolicy }: VerifyFlags,
 ): Promise<ReportFile> {
-  await checkOutputFile(io, "--html", file, [...sources, manifest, ...checkpoint, ...registry]);
+  const trust = [...checkpoint, ...checkpoint.map((name) => `${name}.tsr`), ...timestampRoot, witnessPolicy];
+  await checkOutputFile(io, "--html", file, [...sources, manifest, ...trust, ...registry]);
   const summary = createSummary({ head });
   return {
     onRecord: summary.onRecord,

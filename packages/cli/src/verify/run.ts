@@ -1,4 +1,5 @@
 import { formatText, formatTrails } from "@audit-record/report";
+import type { AnchorFlags } from "../checkpoint/anchors.js";
 import type { TrailFlags, VerdictFlags } from "../commands/trail-options.js";
 import { EXIT } from "../exit.js";
 import type { Invocation } from "../io.js";
@@ -6,22 +7,20 @@ import { print, printableJson } from "../output.js";
 import { readEachTrail, readTrail } from "../read-trail.js";
 import { orDefaultStore } from "../sources.js";
 
-export interface VerifyFlags extends TrailFlags, VerdictFlags {
+export interface VerifyFlags extends TrailFlags, VerdictFlags, AnchorFlags {
   each?: boolean;
   json?: boolean;
-  checkpoint?: string[];
-  key?: string[];
   html?: string;
 }
 
 export async function runVerify(io: Invocation, given: string[], flags: VerifyFlags): Promise<number> {
   const sources = await orDefaultStore(io, given);
   if (flags.each) return verifyEachTrail(io, sources, flags);
+  if (flags.checkpoints !== undefined) throw new Error("--checkpoints needs --each. For one trail, use --checkpoint.");
   // The code for checkpoints and pages is loaded only when asked for, to keep a plain run's start-up short.
-  const anchors =
-    flags.checkpoint === undefined && flags.key === undefined
-      ? undefined
-      : await (await import("../checkpoint/anchors.js")).readAnchors(io, sources, flags);
+  const anchors = namesAnchors(flags)
+    ? await (await import("../checkpoint/anchors.js")).readAnchors(io, sources, flags)
+    : undefined;
   const page =
     flags.html === undefined
       ? undefined
@@ -34,11 +33,20 @@ export async function runVerify(io: Invocation, given: string[], flags: VerifyFl
 }
 
 async function verifyEachTrail(io: Invocation, sources: string[], flags: VerifyFlags): Promise<number> {
-  const result = await readEachTrail(io, sources, flags);
+  const fleet = namesAnchors(flags)
+    ? await (await import("../checkpoint/anchors.js")).readFleetAnchors(io, sources, flags)
+    : undefined;
+  const result = await readEachTrail(io, sources, flags, fleet);
   await print(io, flags.json ? formatJson(result) : formatTrails(result));
   if (result.ok) return EXIT.pass;
   const notPassed = result.trails.filter((trail) => !trail.ok);
-  return notPassed.length > 0 && notPassed.every((trail) => "error" in trail) ? EXIT.cannotCheck : EXIT.fail;
+  return notPassed.length > 0 && notPassed.every((trail) => "error" in trail && !trail.missing)
+    ? EXIT.cannotCheck
+    : EXIT.fail;
+}
+
+function namesAnchors({ checkpoint, checkpoints, key, witnessPolicy, timestampRoot }: AnchorFlags): boolean {
+  return [checkpoint, checkpoints, key, witnessPolicy, timestampRoot].some((flag) => flag !== undefined);
 }
 
 function formatJson(value: unknown): string {

@@ -240,8 +240,9 @@ class Collector {
     warn("This subdirectory was not read, so any records in it were not checked. Pass `recursive` to read it.");
   }
 
+  /** Whether a file was named for another purpose, or is the timestamp of one that was. */
   private isOther(path: string): boolean {
-    return this.otherFiles.has(resolve(path));
+    return this.otherFiles.has(resolve(path)) || this.otherFiles.has(resolve(path.replace(/\.tsr$/, "")));
   }
 }
 
