@@ -25,7 +25,7 @@ const app = await Application.bootstrapWithPlugins(
       // The build has just checked the same code.
       skipErrorChecking: true,
     },
-    highlightLanguages: [...OptionDefaults.highlightLanguages, "python", "sql", "jsonl", "csv", "diff"],
+    highlightLanguages: [...OptionDefaults.highlightLanguages, "python", "sql", "jsonl", "csv", "diff", "nginx"],
     logLevel: "Warn",
   },
   [new PackageJsonReader(), new TSConfigReader()],
