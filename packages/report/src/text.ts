@@ -2,7 +2,7 @@ import type { Report } from "@audit-record/chain";
 import type { Finding, FindingCode } from "@audit-record/core";
 import { printable, quote } from "@audit-record/core/internal";
 import { assess } from "./assess.js";
-import { describeVouchers } from "./vouchers.js";
+import { describeExistence, describeVouchers } from "./vouchers.js";
 import { count, grouped } from "./words.js";
 
 const SHOWN_OF_EACH_CODE = { error: 20, warning: 5, note: 2 };
@@ -29,7 +29,7 @@ export function formatText(report: Report): string {
     lines.push(`  Anchored  ${anchored === records ? "all" : `${grouped(anchored)} of`} ${count(records, "record")}`);
   }
   if (report.anchored_at) {
-    const vouched = `  Vouched   the first ${count(report.anchored_by.checkpoints, "record")} existed by ${report.anchored_at}`;
+    const vouched = `  Vouched   the ${describeExistence(report)}`;
     lines.push(vouched, ...describeVouchers(report).map((voucher) => `            ${voucher}`));
   }
   const totals = Object.entries(counts).map(([code, amount]) => `${grouped(amount)} ${code}`);

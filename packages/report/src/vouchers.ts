@@ -5,7 +5,12 @@ import type { Limit } from "./limits.js";
 import { count } from "./words.js";
 
 /** A report that was saved by an earlier release has no vouchers. */
-type Vouched = Pick<Report, "anchored_by"> & Partial<Pick<Report, "anchored_at" | "vouched_by">>;
+type Vouched = Pick<Report, "anchored_by"> & Partial<Pick<Report, "anchored_at" | "vouched_by" | "pruned">>;
+
+/** Which records the outsiders vouch for and by when, as the end of a sentence that begins with "the". */
+export function describeExistence({ anchored_at, anchored_by, pruned }: Vouched): string {
+  return `first ${count(anchored_by.checkpoints, pruned ? "remaining record" : "record")} existed in this form by ${anchored_at}`;
+}
 
 /** One line for each outsider: what it is, its name, and when it signed. */
 export function describeVouchers({ vouched_by = [] }: Vouched): string[] {
@@ -18,7 +23,7 @@ export function describeVouchers({ vouched_by = [] }: Vouched): string[] {
 export function vouchedClaims(report: Vouched): string[] {
   const { anchored_at, anchored_by } = report;
   if (!anchored_at || anchored_by.checkpoints === 0) return [];
-  const claims = [`The first ${count(anchored_by.checkpoints, "record")} existed in this form by ${anchored_at}.`];
+  const claims = [`The ${describeExistence(report)}.`];
   if (hasVoucher(report, "witness")) {
     claims.push("The witnesses say that they signed no conflicting history under this trail's name.");
   }

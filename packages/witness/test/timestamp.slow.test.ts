@@ -132,6 +132,14 @@ describe.skipIf(SKIP_OPENSSL)("timestamps", () => {
     await expectRefusal(forge("self-made", { chain: ["issuer", "tsa"] }), /no valid chain/);
   });
 
+  test("issuers that sign each other are refused", async () => {
+    authority.certify("hen", undefined, CA);
+    authority.certify("egg", "hen", CA);
+    authority.certify("chick", "egg", STAMPING);
+    authority.openssl(["x509", "-in", "hen.pem", "-CA", "egg.pem", "-CAkey", "egg.key", "-out", "hen-by-egg.pem"]);
+    await expectRefusal(forge("chick", { chain: ["egg", "hen-by-egg"] }), /no valid chain/);
+  });
+
   test("an issuer that may not issue is refused", async () => {
     authority.certify("under-leaf", "tsa", STAMPING);
     await expectRefusal(forge("under-leaf", { chain: ["tsa", "issuer"] }), /no valid chain/);
