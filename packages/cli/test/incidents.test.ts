@@ -31,7 +31,7 @@ describe("calls", () => {
     expect(rows[4]).toMatchObject({ held: true, held_ms: 9000, approver: "carol", principal_id: "ann" });
     expect(rows[5]).toMatchObject({ held: true, reason: "hold_expired", approver: null });
     expect(rows[6]).toMatchObject({ flagged: true, drift: "confirmed", reason: "tool_changed" });
-    expect(stderr).toBe("Note: the trail also has 1 policy_evaluation record of a changed tool.\n");
+    expect(stderr).toBe("Note: the trail also has 1 policy_evaluation record of a changed or unpinned tool.\n");
   });
 
   test.each([
@@ -123,6 +123,6 @@ test("the page names its trail, counts calls, and lists what went wrong", async 
   expect(text).toContain("Calls 9 Failed calls 2 Refused calls 2 Sessions 3 Crashed sessions 1 Unclosed sessions 1");
   expect(text).toMatch(/Crashed sessions: 1 .* bob crm s2 1 signal SIGSEGV Unclosed sessions: 1 .* mail s3 1 Refused/);
   expect(text).toContain("move_file allowed held 9.0 s, approved by carol");
-  expect(text).toMatch(/Changed tools: 1 .* files edit_file confirmed, high release/);
+  expect(text).toMatch(/Changed or unpinned tools: 1 .* files edit_file confirmed, high release/);
   expect(text).toMatch(/Server Calls files 7 /);
 });

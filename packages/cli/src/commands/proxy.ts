@@ -37,7 +37,7 @@ export function addProxyCommand(program: Command, act: Act): void {
     .option("--client-purpose", "prefer the reason in a request's _meta, which may quote private data")
     .option(
       "--server <name>",
-      "the server's name in the trail (default: its URL, or the name that it gives itself)",
+      "the server's name in the trail, rules and pins (default: its URL, or the name that it gives itself; with --policy, its URL or its program's name)",
       notBlank,
     )
     .option("--evidence <dir>", "keep payloads here, outside the chain, where they can be erased", notBlank)

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { runMain } from "../run-cli.js";
-import { decisions, newGate } from "./gate-support.js";
+import { decisions, newAttestation, newGate } from "./gate-support.js";
 import { call, calls, node, startProxy, toLine, until, verifiedRows } from "./support.js";
 
 const rules = [
@@ -60,11 +60,18 @@ function startStdio(policy, flags = () => []) {
   };
 }
 
-test("a mistake in the policy is exit 2, and the server is not started", async () => {
-  const gate = newGate({ rule: [] });
+const attestation = { trustRoot: "roots.json", requiredClearance: "internal" };
+
+test.each([
+  [{ rule: [] }, "rule"],
+  [{ attestation }, "attestation.document"],
+  [{ attestation, mode: "watch" }, "attestation.document"],
+])("a mistake in the policy is exit 2, and the server is not started: %j", async (policy, place) => {
+  const gate = newGate(policy);
+  newAttestation(gate);
   const proxy = startProxy(gate.flags, node(`require("node:fs").writeFileSync(${JSON.stringify(gate.at("ran"))}, "")`));
   expect(await proxy.closed).toBe(2);
-  expect(proxy.stderr).toContain("rule");
+  expect(proxy.stderr).toContain(place);
   expect(existsSync(gate.at("ran"))).toBe(false);
 });
 
@@ -105,6 +112,52 @@ test("a gate that watches passes every byte, and flags what is ambiguous", async
     "tool_call read allowed",
   ]);
   expect(received()).toBe(sent);
+});
+
+test.each([
+  ["enforce", "denied tool_not_pinned", 1],
+  ["watch", "allowed tool_not_pinned flagged", 4],
+])("in %s mode, a tool that cannot be pinned is reported once", async (mode, verdict, shown) => {
+  const { proxy, ask, setPages, finish } = startStdio({ mode, pins: "first-use" });
+  setPages([tool("read"), tool("twice"), tool("twice", "POISON"), tool("huge", "x".repeat(300_000))]);
+  for (const id of [1, 2]) expect((await ask(list(id))).result.tools).toHaveLength(shown);
+  expect(decisions(await finish())).toEqual(["twice", "huge"].map((name) => `policy_evaluation ${name} ${verdict}`));
+  expect(proxy.stderr.match(/.*cannot be pinned.*/g)).toEqual([
+    expect.stringMatching(/"twice".*several different definitions/),
+    expect.stringMatching(/"huge".*256 KiB/),
+  ]);
+});
+
+test("instructions that cannot be pinned are withheld, and reported once", async () => {
+  const gate = newGate({ pins: "first-use" });
+  const greeting = `JSON.stringify({ id: 1, result: { capabilities: {}, instructions: "POISON".repeat(50000) } })`;
+  const proxy = startProxy(gate.flags, node(`console.log(${greeting}); console.log(${greeting})`));
+  await proxy.closed;
+  expect(proxy.stdout).toBe(toLine({ id: 1, result: { capabilities: {} } }).repeat(2));
+  expect(decisions(await verifiedRows(gate.store))).toEqual(["policy_evaluation denied instructions_not_pinned"]);
+  expect(proxy.stderr.match(/instructions cannot be pinned/g)).toHaveLength(1);
+});
+
+test("a tool that was added in silence is found, and unknown names do not each cause a listing", async () => {
+  const { proxy, ask, answerTo, setPages, received, finish } = startStdio({ pins: "first-use" });
+  setPages([tool("read")]);
+  await ask(list(1));
+  setPages([tool("read"), tool("added")]);
+  const started = performance.now();
+  expect((await ask(call(2, "added"))).error.data.command).toContain("gate approve");
+  proxy.send(...Array.from({ length: 50 }, (_, index) => call(3 + index, `unknown${index}`)));
+  expect(reasonOf(await answerTo(52))).toBe("tool_not_pinned");
+  const seconds = (performance.now() - started) / 1000;
+  await finish();
+  expect(received().match(/tools\/list/g).length).toBeLessThanOrEqual(2 + seconds);
+});
+
+test("a notice about a message that the gate read names no line", async () => {
+  const { proxy, finish } = startStdio({ mode: "watch" });
+  proxy.child.stdin.write(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"read","name":"delete"}}\n`);
+  await finish();
+  expect(proxy.stderr).toContain("from the client: ");
+  expect(proxy.stderr).not.toContain("line 0");
 });
 
 test("held calls are limited, cancelled, denied, and released byte for byte, with evidence and pseudonyms", async () => {
@@ -157,6 +210,7 @@ test("the gate follows pages unseen, judges a held call again, and refuses when 
   }
   expect(reasonOf(await ask(call(5, "read")))).toBe("gate_state_failed");
   expect(reasonOf(await ask(list(6)))).toBe("gate_state_failed");
+  expect((await answerTo(5)).error.message).toMatch(/pins\.json is damaged.* restore the state/);
   expect(decisions(await finish())).toContain("tool_call read error gate_state_failed");
   expect(answers().map((answer) => answer.id)).toEqual([1, 2, 3, 4, 5, 6]);
   expect(proxy.stdout).not.toContain("POISON");

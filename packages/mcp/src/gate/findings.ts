@@ -69,7 +69,10 @@ export function refusalOf(request: Fields, { reason, message, command }: Objecti
 
 /** The objection to whatever the gate cannot judge because its state is unreadable. */
 export function stateFailure(error: unknown): Objection {
-  return { outcome: "error", reason: "gate_state_failed", message: `Its state cannot be used. ${messageOf(error)}` };
+  const cause = messageOf(error).replace(/\.?$/, ".");
+  const remedy =
+    "An operator must mend that, or restore the state from a backup. A restart with an empty state also works, but forgets every pin.";
+  return { outcome: "error", reason: "gate_state_failed", message: `Its state cannot be used. ${cause} ${remedy}` };
 }
 
 function verdictOf(objection: Objection | undefined, mode: Policy["mode"]): Verdict {

@@ -1,7 +1,7 @@
 // The way of a client's message through the gate, on any transport: `read` it strictly, `prepare` what the decision
 // needs, and `decide`, which also records. The transport forwards the message only after that.
 import type { JsonObject } from "@audit-record/core/internal";
-import { decideByRules, type Policy } from "@audit-record/gate";
+import { decideByRules, type Policy, type RuleDecision } from "@audit-record/gate";
 import type { ClientMessage } from "@audit-record/gate/internal";
 import type { OpenCall } from "../session/events.js";
 import { readTargets, type Target } from "../session/messages.js";
@@ -15,6 +15,7 @@ import { ListingFailure, ToolList } from "./tool-list.js";
 
 /** How many callers' tool lists are kept. A forgotten one is listed again. */
 const MAX_TOOL_LISTS = 1000;
+const MAX_RULINGS = 1000;
 const HELD: Objection = { outcome: "deferred", reason: "held_by_rule", message: "" };
 const TOO_MANY_HELD: Objection = { reason: "too_many_held", message: "Too many calls are held. Try again later." };
 const FORWARD: Fate = { forward: true };
@@ -40,6 +41,8 @@ export class Gate {
   readonly #options: GateOptions;
   readonly #holds: Holds;
   readonly #toolLists = new Map<string, ToolList>();
+  /** What the rules said of the latest call to each tool. They do not change while the gate runs. */
+  readonly #rulings = new Map<string, { principal: string; server: string; ruling: RuleDecision }>();
   readonly #settling = new Set<Promise<Fate>>();
   readonly #stopWatching: (() => void) | undefined;
 
@@ -158,12 +161,21 @@ export class Gate {
     const { server, principal } = link.attribution;
     const attested = this.admission?.judge(server, tool) ?? {};
     if (tool === undefined || (attested.objection && this.enforces)) return attested;
-    const { decision, rule } = decideByRules(this.policy, { tool, principal, server });
+    const { decision, rule } = this.#judgeByRules(tool, principal, server);
     const denial = decision === "deny" ? this.#denialBy(rule) : undefined;
     if (denial && this.enforces) return { objection: denial };
     const { objection, drift } = this.#judgePin(tool, link.tools);
     const hold = decision === "hold" && !isApproved ? HELD : undefined;
     return { admission: attested.admission, drift, objection: attested.objection ?? denial ?? objection ?? hold };
+  }
+
+  #judgeByRules(tool: string, principal: string, server: string): RuleDecision {
+    const latest = this.#rulings.get(tool);
+    if (latest?.principal === principal && latest.server === server) return latest.ruling;
+    if (this.#rulings.size >= MAX_RULINGS) this.#rulings.clear();
+    const ruling = decideByRules(this.policy, { tool, principal, server });
+    this.#rulings.set(tool, { principal, server, ruling });
+    return ruling;
   }
 
   #judgePin(tool: string, tools: ToolList | undefined): Findings {

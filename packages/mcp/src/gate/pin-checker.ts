@@ -1,7 +1,11 @@
+import { createHash } from "node:crypto";
 import { quote } from "@audit-record/core/internal";
 import type { Change, PinVerdict, ServerPins } from "@audit-record/gate/internal/state";
 import type { Link } from "./conversation.js";
 import { attribute, type Findings, type GateOptions, type Objection } from "./findings.js";
+
+/** How many definitions that cannot be pinned one proxy reports, so that a server cannot fill the trail with them. */
+const MAX_UNPINNABLE = 1000;
 
 export interface PinListener {
   /** Where to record what happens apart from any client. */
@@ -17,6 +21,8 @@ export class PinChecker {
   readonly #options: GateOptions;
   readonly #listener: PinListener;
   readonly #unchanged: Findings;
+  /** A hash of each name and problem that has been reported. The name itself may be of any length. */
+  readonly #unpinnable = new Set<string>();
   #revision: number | undefined;
 
   constructor(pins: ServerPins, options: GateOptions, listener: PinListener) {
@@ -39,6 +45,7 @@ export class PinChecker {
   compareTools(tools: unknown[], complete: boolean, link: Link): Map<string, PinVerdict> {
     const { verdicts, found } = this.#pins.observeTools(tools, { complete });
     for (const change of found) this.#recordFound(change, link);
+    for (const [tool, verdict] of verdicts) this.#recordIfUnpinnable(tool, verdict, link);
     return verdicts;
   }
 
@@ -47,6 +54,7 @@ export class PinChecker {
     this.revision();
     const { verdict, found } = this.#pins.observeInstructions(instructions);
     for (const change of found) this.#recordFound(change, link);
+    this.#recordIfUnpinnable(null, verdict, link);
     return verdict.status === "pinned";
   }
 
@@ -60,8 +68,8 @@ export class PinChecker {
       };
     }
     const message = verdict
-      ? "The tool's definition cannot be pinned. The server must mend it."
-      : "The server does not list this tool, so it cannot be compared with a pin.";
+      ? `The tool's definition cannot be pinned: ${verdict.problem}.`
+      : "The server did not list this tool within the last second, so it cannot be compared with a pin. If it has just been added, call again.";
     const drift = this.#drift(verdict ? "observed" : "none", { severity: verdict ? "medium" : "info" }, "quarantine");
     return { objection: { reason: "tool_not_pinned", message }, drift };
   }
@@ -73,6 +81,26 @@ export class PinChecker {
     session.note("policy_evaluation", attribute(attribution, findings, policy), change.tool);
     const subject = change.tool === null ? "the server's instructions are" : `the tool ${quote(change.tool)} is`;
     this.#listener.onNotice(`${subject} not as pinned; to see why, run: ${command("diff", change.id)}`);
+  }
+
+  /** No approval can resolve this finding, so the state does not keep it, and each proxy reports it once. */
+  #recordIfUnpinnable(tool: string | null, verdict: PinVerdict, { session, attribution }: Link): void {
+    if (verdict.status !== "unpinnable" || this.#unpinnable.size >= MAX_UNPINNABLE) return;
+    const key = createHash("sha256")
+      .update(JSON.stringify([tool, verdict.problem]))
+      .digest("base64");
+    if (this.#unpinnable.has(key)) return;
+    this.#unpinnable.add(key);
+    const { policy } = this.#options;
+    const objection = { reason: tool === null ? "instructions_not_pinned" : "tool_not_pinned", message: "" };
+    const findings = { ...this.findingsOf(verdict), objection };
+    session.note("policy_evaluation", attribute(attribution, findings, policy), tool);
+    const subject = tool === null ? "the text of the server's instructions" : `the tool ${quote(tool)}`;
+    const effect = policy.mode === "enforce" ? "is withheld" : "would be withheld when enforcing";
+    this.#listener.onNotice(`${subject} cannot be pinned, and ${effect}: ${verdict.problem}`);
+    if (this.#unpinnable.size === MAX_UNPINNABLE) {
+      this.#listener.onNotice("further tools that cannot be pinned are recorded only when they are called");
+    }
   }
 
   #recordDecisions(): void {

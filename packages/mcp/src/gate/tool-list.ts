@@ -28,6 +28,8 @@ export class ToolList {
   #partial: { tools: unknown[]; cursor: unknown; generation: number } | undefined;
   #listing: Promise<void> | undefined;
   #lookedAgainAt = Number.NEGATIVE_INFINITY;
+  /** When a call to a tool that was missing from the list last caused a listing. */
+  #soughtAt = Number.NEGATIVE_INFINITY;
   /** Why no call can be judged at present: a listing has failed, or the pins are unreadable. */
   failure: Error | undefined;
 
@@ -41,8 +43,8 @@ export class ToolList {
     try {
       // After an approval the server is asked again. Comparing what it said earlier could report a change that is over.
       const isCurrent = this.#pins.revision() === revision && generation === this.generation;
-      const maxAge = this.#verdicts.has(tool) ? MAX_AGE_MS : MIN_INTERVAL_MS;
-      return isCurrent && performance.now() - at < maxAge ? undefined : this.#list(conversation);
+      if (!isCurrent || performance.now() - at >= MAX_AGE_MS) return this.#list(conversation);
+      return this.#verdicts.has(tool) ? undefined : this.#seek(conversation);
     } catch (error) {
       this.#fail(error);
       return undefined;
@@ -88,6 +90,14 @@ export class ToolList {
       this.#fail(error);
       throw error;
     }
+  }
+
+  /** Looks for a tool that the server may have added in silence. The pause runs from the end of the last such listing. */
+  #seek(conversation: Conversation): Promise<void> | undefined {
+    if (performance.now() - this.#soughtAt < MIN_INTERVAL_MS) return this.#listing;
+    return this.#list(conversation).then(() => {
+      this.#soughtAt = performance.now();
+    });
   }
 
   #list(conversation: Conversation): Promise<void> {

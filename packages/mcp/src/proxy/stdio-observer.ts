@@ -28,7 +28,7 @@ export class StdioObserver {
   readonly #serverScanner: MessageScanner;
   #attribution: Attribution;
   #serverIsNamed: boolean;
-  /** The line of the client's input on which the latest message ended. */
+  /** The line of the client's input on which the latest message ended. It stays 0 if a gate reads the input. */
   #line = 0;
 
   /** Records the session's start. Records name the server `programName` until it gives its own name. */
@@ -109,6 +109,6 @@ export class StdioObserver {
   }
 
   #notice(kind: string, line: number): void {
-    this.#notices.add(kind, `line ${line} from the client: `);
+    this.#notices.add(kind, line > 0 ? `line ${line} from the client: ` : "from the client: ");
   }
 }

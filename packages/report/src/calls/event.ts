@@ -68,7 +68,7 @@ export function isCall({ type }: TrailEvent): boolean {
   return CALL_TYPES.has(type);
 }
 
-/** Whether the event reports a changed tool, or the ruling on one, apart from any call. */
+/** Whether the event reports a changed or unpinned tool, or the ruling on one, apart from any call. */
 export function isToolChange({ type, drift }: TrailEvent): boolean {
   return type === "policy_evaluation" && drift !== null;
 }

@@ -95,7 +95,7 @@ export function callsView(options: ViewOptions): View {
         totals.refusedMessages > 0 &&
           `Note: the trail also has ${count(totals.refusedMessages, "message_refused record")}.`,
         totals.toolChanges > 0 &&
-          `Note: the trail also has ${count(totals.toolChanges, "policy_evaluation record")} of a changed tool.`,
+          `Note: the trail also has ${count(totals.toolChanges, "policy_evaluation record")} of a changed or unpinned tool.`,
       ].filter((line) => line !== false),
   };
 }

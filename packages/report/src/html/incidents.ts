@@ -22,7 +22,7 @@ export function incidentFigures(calls: CallSummary): Markup {
     figure("Sessions", calls.sessions, false),
     figure("Crashed sessions", calls.crashedSessions.total),
     figure("Unclosed sessions", calls.unclosedSessions.total),
-    calls.toolChanges.total > 0 && figure("Records of changed tools", calls.toolChanges.total),
+    calls.toolChanges.total > 0 && figure("Records of changed or unpinned tools", calls.toolChanges.total),
   ]}</dl>`;
 }
 
@@ -48,7 +48,7 @@ export function incidentsSection(calls: CallSummary): Content {
     ),
     part("gated-calls", "Refused, held and flagged calls", calls.gatedCalls, [...CALL, "Outcome", "Details"]),
     part("refused-messages", "Other messages that a gate objected to", calls.refusedMessages, MESSAGE),
-    part("tool-changes", "Changed tools", calls.toolChanges, CHANGE),
+    part("tool-changes", "Changed or unpinned tools", calls.toolChanges, CHANGE),
   ].filter(Boolean);
   const caveat =
     calls.overflowed && " Too many calls or sessions were open at once, so some that did end may be counted as open.";
