@@ -1,6 +1,15 @@
+import { allExtensions } from "@audit-record/extensions";
 import { byBytes, isObject, MANIFEST, need, RIGHT, TIME } from "./steps.js";
 
 const UPSTREAM_TYPES = /^(tool_call|server_discovery|admission_recheck)$/;
+// A provisional type is registered only here, so the event types of its entry bind whoever claims to know it.
+const isListedByProvisional = (eventType, record) =>
+  allExtensions.some(({ type, entry }) => {
+    const { status, eventTypes } = entry["x-registration"];
+    return (
+      status === "provisional" && Object.hasOwn(record.extensions ?? {}, type) && Object.hasOwn(eventTypes, eventType)
+    );
+  });
 const strictly = (pattern) => (text, own) => RIGHT.matches(text, own) && (!own.includes("@") || pattern.test(text));
 const normal = (value) => (typeof value === "string" ? RIGHT.normalise(value) : value);
 
@@ -21,7 +30,10 @@ export const OTHER_RULINGS = {
   "gives nested objects no form": { keeps: (_, value, depth) => need(depth < 2 || !isObject(value)) ?? true },
   "refuses unregistered fields": { allowsUnregistered: () => false },
   "refuses keys that are not registry names": { key: (key) => need(/^[a-z][a-z_-]*$/.test(key)) ?? `"${key}"` },
-  "refuses unlisted event types": { isEventType: (value) => typeof value === "string" && UPSTREAM_TYPES.test(value) },
+  "refuses unlisted event types": {
+    isEventType: (value, record) =>
+      typeof value === "string" && (UPSTREAM_TYPES.test(value) || isListedByProvisional(value, record)),
+  },
   "allows a leap second and hour 24": {
     isTime: (text) => TIME.test(text) && RIGHT.isTime(text.replace(":60.000Z", ":59.000Z").replace("T24:00", "T00:00")),
   },
