@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { benchCheckpoint } from "./checkpoint.js";
 import { benchHttpProxy } from "./http-proxy.js";
 import { makeTrail } from "./make-trail.js";
 import { measure, measureInTurns } from "./measure.js";
@@ -30,6 +31,7 @@ const PARTS = {
   files: (directory) => benchManyFiles(directory, 30_000),
   "start-up": benchStartUp,
   record: benchRecord,
+  checkpoint: (directory) => benchCheckpoint(directory, records * Number(values.times), rounds),
   proxy: proxyRows,
   gate: gateRows,
   "http-proxy": (directory) => benchHttpProxy(directory),

@@ -226,7 +226,9 @@ describe("a directory store", () => {
     const { location, run } = await setUp(inDirectory());
     const file = join(location, "000000000001.jsonl");
     chmodSync(file, 0o600);
-    appendFileSync(file, "junk\n");
+    appendFileSync(file, '{"event_hash":"torn');
+    expect((await run("prove", "--event", "e10", ...TRUST)).status).toBe(0);
+    appendFileSync(file, "\njunk\n");
     const proved = await run("prove", "--event", "e10", ...TRUST);
     expect(proved).toMatchObject({ status: 0, stderr: expect.stringContaining("damaged after") });
     expect((await runMain(["verify-proof", "-", "--key", verifierKey], { input: proved.stdout })).status).toBe(0);
