@@ -76,7 +76,7 @@ def check_field(name: str, value: object, schema: Schema) -> None:
 def bindings_of(entry: Schema) -> list[Schema]:
     registration = entry["x-registration"]
     single = [registration["outcomeBinding"]] if "outcomeBinding" in registration else []
-    return single + registration.get("outcomeBindings", [])
+    return [*single, *registration.get("outcomeBindings", [])]
 
 
 def check_binding(outcome: str, data: Record, binding: Schema, alone: bool) -> None:

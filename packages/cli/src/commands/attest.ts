@@ -3,7 +3,13 @@ import type { Act } from "../exit.js";
 import { collect, once } from "./trail-options.js";
 
 export function addAttestCommands(program: Command, act: Act): void {
-  const attest = program.command("attest").description("make and check a server's attestation (ATSA 1.0)");
+  const attest = program
+    .command("attest")
+    .description("make and check a server's attestation (ATSA 1.0)")
+    .addHelpText(
+      "after",
+      "\nExample:\n  audit-record attest check files.attestation.json --trust-root roots.json --required-clearance internal",
+    );
 
   attest
     .command("check")
