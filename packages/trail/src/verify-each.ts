@@ -4,7 +4,14 @@ import { AuditRecordError, type Extension, type Finding } from "@audit-record/co
 import { finding } from "@audit-record/core/internal";
 import type { Snapshot } from "@audit-record/recorder";
 import { isNamedAsRecords } from "./input/holds-records.js";
-import { fileHoldsRecords, isStore, listDirectory, MANIFEST, treeHoldsRecords } from "./node/directory.js";
+import {
+  fileHoldsRecords,
+  isStore,
+  listDirectory,
+  MANIFEST,
+  NUMBERED_FILE,
+  treeHoldsRecords,
+} from "./node/directory.js";
 import { FileOpener, identityOf, statusOf } from "./node/files.js";
 import type { TrailSource } from "./node/sources.js";
 import { checkTrailOptions, type VerifyTrailOptions, verifyTrail } from "./verify-trail.js";
@@ -146,7 +153,7 @@ async function membersOf(source: EachSource, skipped: string[], otherFiles: stri
 async function isNumberedStore(directory: string): Promise<boolean> {
   if (!(await isStore(directory))) return false;
   const names = listDirectory(directory).map(({ name }) => name);
-  return names.every((name) => name === MANIFEST) || names.some((name) => /^\d{12}\.jsonl$/.test(name));
+  return names.every((name) => name === MANIFEST) || names.some((name) => NUMBERED_FILE.test(name));
 }
 
 /** A file that cannot be read, or that is named as records and has none, may be a ruined trail, and so gets a row. */

@@ -8,6 +8,8 @@ import { unreadable } from "./io-error.js";
 import { NODE } from "./platform.js";
 
 export const MANIFEST = "manifest.json";
+/** The name that a directory store gives a file of records. */
+export const NUMBERED_FILE = /^\d{12}\.jsonl$/;
 
 // Operating systems and archivers leave these in directories.
 const CLUTTER = /^(?:\..*|desktop\.ini|thumbs\.db|__MACOSX|lost\+found)$/is;

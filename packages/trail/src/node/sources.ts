@@ -14,6 +14,7 @@ import {
   isStore,
   listDirectory,
   MANIFEST,
+  NUMBERED_FILE,
   treeHoldsRecords,
 } from "./directory.js";
 import { FileOpener, identityOf } from "./files.js";
@@ -41,7 +42,6 @@ export interface SourceOptions {
 
 // The name that a directory store gives a file, perhaps with what an archiver or a log rotation has added.
 const STORE_FILE = /^\d{12}\.jsonl\b/;
-const NUMBERED_FILE = /^\d{12}\.jsonl$/;
 
 /** How a file was reached. Where it has several names, the one with the lowest rank is used, in any order of sources. */
 const RANK = { snapshot: 0, direct: 1, link: 2 } as const;

@@ -5,6 +5,7 @@ import { MerkleTree } from "@audit-record/checkpoint/internal";
 import { AuditRecordError } from "@audit-record/core";
 import { checkOptionNames } from "@audit-record/core/internal";
 import type { Cut, PrunableStore } from "@audit-record/recorder";
+import { NUMBERED_FILE } from "../node/directory.js";
 import { type VerifyTrailOptions, verifyTrail } from "../verify-trail.js";
 import { Archive, checkArchive } from "./archive.js";
 
@@ -39,7 +40,6 @@ export interface PruneResult {
 type Verify = (observers: { anchors?: Anchor[]; onRecord(seen: SeenRecord): unknown }) => Promise<Report>;
 
 const OPTION_NAMES = ["extensions", "threads", "verifierKey", "before", "checkpoint", "archive", "dryRun"];
-const STORE_FILE = /^\d{12}\.jsonl$/;
 
 /**
  * Removes a store's oldest records, and appends a `trail_pruned` record with the tree hashes that stand for them. The
@@ -119,7 +119,7 @@ async function countOldRecords(
   // A directory store removes whole files by their numbers, so those must be the order of the chain.
   const stray = report.files.find(
     (file, index) =>
-      dirname(file) !== directory || !STORE_FILE.test(basename(file)) || file < (report.files[index - 1] ?? ""),
+      dirname(file) !== directory || !NUMBERED_FILE.test(basename(file)) || file < (report.files[index - 1] ?? ""),
   );
   if (directory !== undefined && report.consistent && stray !== undefined) {
     const message = `Cannot prune ${directory}: ${stray} holds records, but is not one of the store's numbered files in its place.`;
